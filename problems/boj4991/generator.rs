@@ -5,6 +5,7 @@
 //! - `spread`: where they lie; see `lib/targets.rs`.
 //! - `robot`: `anywhere`, or `corner` for the top left.
 //! - `sealed`: the percentage of rooms in which furniture surrounds a dirty cell or the robot.
+//! - `tangle`: the percentage of rooms that are [`TANGLE`] instead.
 
 #[path = "../lib/args.rs"]
 mod args;
@@ -23,15 +24,48 @@ use rng::Rng;
 use shapes::{OPEN, WALL};
 use targets::Spread;
 
-const KEYS: [&str; 5] = ["rooms", "dirt", "spread", "robot", "sealed"];
+const KEYS: [&str; 6] = ["rooms", "dirt", "spread", "robot", "sealed", "tangle"];
+
+/// A room whose best route has 409 moves, more than it has cells. No shape comes near that; this
+/// was found by simulated annealing.
+const TANGLE: [&str; 20] = [
+    "...x*....xox.......x",
+    ".x..x.xx.x.x.x*xxx..",
+    ".*x.x.x..x.x..x...x.",
+    ".x..x.x.x...x...x*x.",
+    ".x.x*.x.x.x..xxx*x..",
+    ".x..xx..x.*x.x.....x",
+    ".xx....x..x....xxx..",
+    "...xxxx..x..xxx...x.",
+    "x.xx....x..xx...x.x.",
+    "..x..xxx..x...xx..x.",
+    ".x..x...x.x*xx...x..",
+    "...x..x.x..x...xx..x",
+    ".x.x.x..xx.x.x.xxx..",
+    "x..x.x.xx..x..x...x.",
+    "..x..x....x*x...x...",
+    ".x..x.xxxx..xxx.xxx.",
+    ".x.x.......x...x...x",
+    ".x...xxxxxx..x...x..",
+    "..xxx...xxx.x*xxxxx.",
+    "......x.....x.......",
+];
 
 fn main() {
     let args = Args::parse(&[&shapes::KEYS[..], &KEYS].concat());
     let rng = &mut Rng::new(args.seed);
     let any_count = rng.range(args.scaled(1..=10));
     let rooms = args.number("rooms", 1..=1000);
+    // A recipe that leaves this key out must get the rooms that its other keys describe.
+    let is_unconstrained = args.size == 100 && !args.has_keys();
+    let tangles = args.number("tangle", 0..=100);
+    let tangles = tangles.unwrap_or(if is_unconstrained { 3 } else { 0 });
     for _ in 0..rooms.unwrap_or(rng.pick(&[1, any_count])) {
-        let room = room(&args, rng).map(|cell| if cell == WALL { b'x' } else { cell });
+        let room = if tangles > 0 && rng.chance(tangles) {
+            Grid::from_rows(&TANGLE)
+        } else {
+            room(&args, rng).map(|cell| if cell == WALL { b'x' } else { cell })
+        };
         print!("{} {}\n{room}", room.cols, room.rows);
     }
     println!("0 0");

@@ -53,6 +53,11 @@ impl Args {
         Self { seed, size, values }
     }
 
+    /// Whether any key is given. `judge stress` gives none.
+    pub fn has_keys(&self) -> bool {
+        !self.values.is_empty()
+    }
+
     /// The value of `key`, if given. It must be a number in `range`.
     pub fn number(&self, key: &str, range: RangeInclusive<usize>) -> Option<usize> {
         Some(parse_number(key, self.values.get(key)?, range))
