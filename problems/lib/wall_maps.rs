@@ -9,7 +9,7 @@ use super::grid::Grid;
 use super::rng::Rng;
 use super::shapes::{self, OPEN, WALL};
 
-/// The key that [`crossing`] reads besides [`shapes::KEYS`]: the thickness of a wall round the goal.
+/// What [`crossing`] reads besides [`shapes::KEYS`]: the thickness of a wall round the goal.
 pub const GATE_KEY: &str = "gate";
 
 /// A map to cross from the top left to the bottom right, both open, breaking up to `breaks` walls.

@@ -58,7 +58,8 @@ class Main {
         int best = FAR;
         for (int next = 0; next < legs.length; next++) {
             if ((visited >> next & 1) != 0) continue;
-            best = Math.min(best, legs[last][next] + finish(legs, next, visited | 1 << next, known));
+            int rest = finish(legs, next, visited | 1 << next, known);
+            best = Math.min(best, legs[last][next] + rest);
         }
         known[last][visited] = best;
         return best;
