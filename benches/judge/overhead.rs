@@ -1,0 +1,4 @@
+pub fn spawn() {}
+pub fn output() {}
+pub fn startup() {}
+pub fn accuracy() {}

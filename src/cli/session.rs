@@ -1,0 +1,117 @@
+//! The options that every command takes, and the judge that they set up.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::{Mutex, Once},
+    thread,
+};
+
+use signal_hook::{
+    consts::{SIGHUP, SIGINT, SIGTERM},
+    iterator::Signals,
+};
+
+use super::{Exit, output};
+use crate::{
+    Judge, Problem, Sandbox,
+    config::SandboxChoice,
+    error::{Error, Result},
+    exec::{self, Isolation},
+    store,
+};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Common options")]
+pub(super) struct Session {
+    /// Look for the workspace from DIR upward
+    #[arg(short = 'C', global = true, value_name = "DIR")]
+    pub directory: Option<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Run N programs at once [default: one for each core, as far as memory allows]
+    #[arg(short, long, global = true, value_name = "N")]
+    pub jobs: Option<usize>,
+    /// Whether programs must be contained [default: auto; for grade and worker, required]
+    #[arg(long, global = true, value_name = "MODE", ignore_case = true)]
+    pub sandbox: Option<SandboxChoice>,
+    /// When to use colours
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", ignore_case = true)]
+    color: clap::ColorChoice,
+}
+
+impl Session {
+    pub fn apply_color(&self) {
+        match self.color {
+            clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+            clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+            clap::ColorChoice::Auto => {}
+        }
+    }
+
+    pub fn report(&self, error: &Error) -> Exit {
+        output::error(error);
+        Exit::NoAnswer
+    }
+
+    /// A judge for a command that runs programs. It warns if they won't be contained.
+    pub fn judge(&self) -> Result<Judge> {
+        let judge = self.judge_with(Sandbox::Auto, &[SIGINT, SIGTERM, SIGHUP])?;
+        warn_if_uncontained(&judge)?;
+        Ok(judge)
+    }
+
+    /// `default_sandbox` applies unless the user chose another. `fatal_signals` end the process
+    /// at once, leaving no program and no temporary file behind.
+    pub fn judge_with(&self, default_sandbox: Sandbox, fatal_signals: &[i32]) -> Result<Judge> {
+        let mut builder = Judge::builder();
+        builder.default_sandbox = default_sandbox;
+        builder = self.directory.iter().fold(builder, |builder, directory| builder.directory(directory));
+        builder = self.jobs.into_iter().fold(builder, |builder, jobs| builder.jobs(jobs));
+        builder = self.sandbox.into_iter().fold(builder, |builder, choice| builder.sandbox(choice.into()));
+        let judge = builder.build()?;
+        clean_up_on(fatal_signals, judge.workshop.store.temp());
+        Ok(judge)
+    }
+
+    /// A path that the user gave: from the current folder or, if it isn't there, from `-C`'s.
+    pub fn existing(&self, path: &Path) -> PathBuf {
+        let other = self.directory.as_ref().map(|directory| directory.join(path));
+        other.filter(|other| !path.exists() && other.exists()).unwrap_or_else(|| path.to_owned())
+    }
+}
+
+/// Loads a problem, and shows its warnings.
+pub(super) fn load_problem(judge: &Judge, id_or_path: &Path) -> Result<Problem> {
+    let problem = judge.problem(id_or_path)?;
+    problem.warnings.iter().for_each(output::warn);
+    Ok(problem)
+}
+
+/// It is an error if a sandbox is required and there is none.
+pub(super) fn warn_if_uncontained(judge: &Judge) -> Result<()> {
+    let refusals = judge.workshop.runner.refusals();
+    if judge.isolation()? == Isolation::Off && !refusals.is_empty() {
+        output::warn("no sandbox works here, so programs can do whatever you can; `judge doctor` says why");
+    }
+    Ok(())
+}
+
+fn clean_up_on(signals: &[i32], temp: &Path) {
+    static TEMP: Mutex<PathBuf> = Mutex::new(PathBuf::new());
+    static LISTENING: Once = Once::new();
+    *TEMP.lock().unwrap() = temp.to_owned();
+    LISTENING.call_once(|| {
+        // Without a handler the helpers still end their programs, and the next judge sweeps up.
+        let Ok(mut signals) = Signals::new(signals) else { return };
+        thread::spawn(move || {
+            if let Some(signal) = signals.forever().next() {
+                exec::stop_all_helpers();
+                store::finish_writes();
+                let _ = fs::remove_dir_all(&*TEMP.lock().unwrap());
+                let _ = signal_hook::low_level::emulate_default_handler(signal);
+            }
+        });
+    });
+}

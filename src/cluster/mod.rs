@@ -1,0 +1,1 @@
+//! Spreads grading over many machines, on NATS JetStream.

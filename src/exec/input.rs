@@ -1,0 +1,62 @@
+//! A program's standard input: a private copy that it can seek in and reopen, but not alter.
+
+use std::{
+    fs::File,
+    io::{self, Read, Seek, Write},
+    os::fd::{AsFd, BorrowedFd},
+};
+
+use crate::error::{Context, Result};
+
+pub(crate) struct Input {
+    file: File,
+    length: u64,
+}
+
+pub(crate) fn no_input() -> Result<Input> {
+    Input::copy_of(io::empty())
+}
+
+impl Input {
+    pub fn copy_of(mut source: impl Read) -> Result<Self> {
+        Self::written_by(|file| io::copy(&mut source, file).map(drop).doing("copying the input"))
+    }
+
+    pub fn written_by(write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Self> {
+        let mut file = anonymous_file().doing("making a file in memory")?;
+        write(&mut file)?;
+        let length = file.stream_position().doing("copying the input")?;
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::fs::{SealFlags, fcntl_add_seals};
+            let seals = SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE;
+            fcntl_add_seals(&file, seals).doing("sealing the input")?;
+        }
+        Ok(Self { file, length })
+    }
+
+    pub fn length(&self) -> u64 {
+        self.length
+    }
+
+    /// The contents from the start. There is one read position, so one reader at a time.
+    pub fn reader(&self) -> Result<&File> {
+        (&self.file).rewind().doing("rewinding the input")?;
+        Ok(&self.file)
+    }
+
+    pub fn fd(&self) -> Result<BorrowedFd<'_>> {
+        Ok(self.reader()?.as_fd())
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn anonymous_file() -> io::Result<File> {
+    use rustix::fs::{MemfdFlags, memfd_create};
+    Ok(memfd_create("input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
+}
+
+#[cfg(not(target_os = "linux"))]
+fn anonymous_file() -> io::Result<File> {
+    tempfile::tempfile()
+}

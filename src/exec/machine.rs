@@ -1,0 +1,77 @@
+//! How much memory the machine has, and a gate that keeps parallel runs within it.
+
+use std::{
+    fs,
+    sync::{Condvar, Mutex},
+};
+
+fn meminfo(key: &str) -> Option<u64> {
+    let text = fs::read_to_string("/proc/meminfo").ok()?;
+    let kib: u64 = text.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?.parse().ok()?;
+    Some(kib << 10)
+}
+
+pub(crate) fn total_memory() -> Option<u64> {
+    meminfo("MemTotal:")
+}
+
+fn available_memory() -> Option<u64> {
+    let container_limits = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
+    let limits = container_limits.iter().filter_map(|path| fs::read_to_string(path).ok()?.trim().parse().ok());
+    limits.chain(meminfo("MemAvailable:")).min()
+}
+
+/// Holds a run back while the memory limits of those under way would not fit beside its own.
+pub(crate) struct MemoryGate {
+    budget: u64,
+    reserved: Mutex<u64>,
+    released: Condvar,
+}
+
+impl MemoryGate {
+    pub fn for_this_machine() -> Self {
+        Self::with_budget(available_memory().unwrap_or(u64::MAX))
+    }
+
+    pub fn with_budget(budget: u64) -> Self {
+        Self { budget, reserved: Mutex::new(0), released: Condvar::new() }
+    }
+
+    /// A run that is alone always passes. `work` must not pass the gate again.
+    pub fn pass<T>(&self, bytes: u64, work: impl FnOnce() -> T) -> T {
+        let too_full = |reserved: &mut u64| *reserved > 0 && reserved.saturating_add(bytes) > self.budget;
+        *self.released.wait_while(self.reserved.lock().unwrap(), too_full).unwrap() += bytes;
+        let result = work();
+        *self.reserved.lock().unwrap() -= bytes;
+        self.released.notify_all();
+        result
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{
+        sync::atomic::{AtomicUsize, Ordering::SeqCst},
+        thread,
+        time::Duration,
+    };
+
+    use super::*;
+
+    #[test]
+    fn runs_that_do_not_fit_together_take_turns() {
+        let gate = MemoryGate::with_budget(100);
+        let inside = AtomicUsize::new(0);
+        let work = || {
+            assert_eq!(inside.fetch_add(1, SeqCst), 0);
+            thread::sleep(Duration::from_millis(10));
+            inside.fetch_sub(1, SeqCst);
+        };
+        thread::scope(|scope| {
+            for bytes in [60, 60, 500] {
+                let gate = &gate;
+                scope.spawn(move || gate.pass(bytes, work));
+            }
+        });
+    }
+}

@@ -1,0 +1,1 @@
+//! Hunts for inputs that break programs: `stress`, its shrinker, and `harden`.

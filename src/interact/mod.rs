@@ -1,0 +1,253 @@
+//! Runs a program in conversation with an interactor.
+//!
+//! Everything passes through the judge, which therefore knows what each side had been told when it
+//! ended. A program's end is withheld from the interactor until that has dealt with all that the
+//! program said, so who failed first is a matter of cause, not of scheduling.
+
+mod relay;
+
+use std::{
+    os::fd::{AsFd, BorrowedFd},
+    time::{Duration, Instant},
+};
+
+use relay::{Channel, Transcript};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use crate::{
+    check::{Papers, Referee, Ruling},
+    error::{Context, Result},
+    exec::{Exceeded, Input, Launch, Outcome, Progress, Running},
+    model::{Convention, Limits},
+    program::{Program, scratch_bytes},
+};
+
+const CHECK_EVERY: Duration = Duration::from_millis(100);
+/// The wall time that a program is forgiven for each message that the judge carries.
+const RELAY_COST: Duration = Duration::from_micros(200);
+
+pub(crate) struct Conversation {
+    pub program: Outcome,
+    pub ruling: Ruling,
+    /// The interactor ruled on what the program said, before it could learn of the program's end.
+    pub ruled_first: bool,
+    /// Both sides were idle, and the interactor stayed so after its input ended.
+    pub interactor_hung: bool,
+    pub program_spoke: bool,
+    /// What a testlib interactor wrote for the checker.
+    pub output: Input,
+    pub transcript: String,
+}
+
+pub(crate) fn converse(
+    program: &Program,
+    launch: &Launch,
+    interactor: &Referee,
+    papers: &Papers,
+) -> Result<Conversation> {
+    program.runner.with_cell(&program.view, scratch_bytes(launch.limits), |program_cell| {
+        interactor.with_cell(papers, |interactor_cell| {
+            let (to_program, program_stdin) = Channel::new('<').doing("making a pipe")?;
+            let (to_interactor, interactor_stdin) = Channel::new('>').doing("making a pipe")?;
+            let launch = Launch { in_conversation: true, ..launch.clone() };
+            let mut talk = Talk {
+                interactor: Side::new(
+                    interactor.start(interactor_cell, papers, interactor_stdin.as_fd())?,
+                    interactor.arbiter().limits,
+                ),
+                program: Side::new(program_cell.start(launch.clone(), program_stdin.as_fd())?, launch.limits),
+                accepting_code: if interactor.arbiter().convention == Convention::Kattis { 42 } else { 0 },
+                to_program,
+                to_interactor,
+                transcript: Transcript::default(),
+                started: Instant::now(),
+                messages: 0,
+                told_of_end: None,
+            };
+            drop((program_stdin, interactor_stdin));
+            let (program, outcome) = talk.until_both_end()?;
+            let Talk { transcript, told_of_end, to_interactor, .. } = talk;
+            Ok(Conversation {
+                program,
+                ruling: interactor.ruling(interactor_cell, &outcome, &[]),
+                ruled_first: told_of_end.is_none(),
+                interactor_hung: outcome.exceeded == Some(Exceeded::Wall),
+                program_spoke: to_interactor.bytes > 0,
+                output: interactor.written_output(interactor_cell)?,
+                transcript: transcript.text(),
+            })
+        })
+    })
+}
+
+struct Side<'a> {
+    running: Running<'a>,
+    limits: Limits,
+    outcome: Option<Outcome>,
+    progress: Progress,
+}
+
+impl<'a> Side<'a> {
+    fn new(running: Running<'a>, limits: Limits) -> Self {
+        Self { running, limits, outcome: None, progress: Progress::default() }
+    }
+
+    fn end_fd(&self) -> Option<BorrowedFd<'_>> {
+        self.outcome.is_none().then(|| self.running.end_fd())
+    }
+
+    fn wait(&mut self) -> Result<()> {
+        self.outcome = Some(self.running.wait()?);
+        Ok(())
+    }
+
+    fn update(&mut self) -> Result<()> {
+        match self.running.progress()? {
+            Some(progress) => self.progress = progress,
+            None => self.wait()?,
+        }
+        Ok(())
+    }
+
+    fn stop(&mut self, reason: Option<Exceeded>) -> Result<()> {
+        if self.outcome.is_none() {
+            self.running.stop(reason)?;
+        }
+        self.wait()
+    }
+
+    fn is_idle(&self) -> bool {
+        self.outcome.is_none() && !self.progress.runnable
+    }
+}
+
+struct Talk<'a> {
+    program: Side<'a>,
+    interactor: Side<'a>,
+    accepting_code: i32,
+    to_program: Channel,
+    to_interactor: Channel,
+    transcript: Transcript,
+    started: Instant,
+    messages: u32,
+    /// When the interactor's input was closed, if it was still running then.
+    told_of_end: Option<Instant>,
+}
+
+impl Talk<'_> {
+    fn until_both_end(&mut self) -> Result<(Outcome, Outcome)> {
+        let mut buffer = vec![0; 64 << 10];
+        let mut next_check = Instant::now() + CHECK_EVERY;
+        loop {
+            if let (Some(_), Some(_)) = (&self.program.outcome, &self.interactor.outcome)
+                && self.to_interactor.speaker_is_done
+            {
+                // Asked again, since the last of the output may have passed the limit.
+                return Ok((self.program.running.wait()?, self.interactor.running.wait()?));
+            }
+            let waits_to_tell = self.program.outcome.is_some() && self.told_of_end.is_none();
+            self.exchange(&mut buffer, if waits_to_tell { Duration::from_millis(2) } else { CHECK_EVERY })?;
+            if Instant::now() >= next_check {
+                self.apply_wall_limits()?;
+                next_check = Instant::now() + CHECK_EVERY;
+            }
+            self.pass_on_endings()?;
+        }
+    }
+
+    fn exchange(&mut self, buffer: &mut [u8], timeout: Duration) -> Result<()> {
+        let watched = [
+            (self.to_interactor.has_room().then(|| self.program.running.output_fd()), PollFlags::IN),
+            (self.to_program.has_room().then(|| self.interactor.running.output_fd()), PollFlags::IN),
+            (self.program.end_fd(), PollFlags::IN),
+            (self.interactor.end_fd(), PollFlags::IN),
+            (self.to_program.blocked_on(), PollFlags::OUT),
+            (self.to_interactor.blocked_on(), PollFlags::OUT),
+        ];
+        let mut fds: Vec<_> =
+            watched.iter().filter_map(|(fd, flags)| Some(PollFd::new(fd.as_ref()?, *flags))).collect();
+        let timeout = Timespec::try_from(timeout).unwrap_or_default();
+        rustix::io::retry_on_intr(|| poll(&mut fds, Some(&timeout))).doing("waiting for the conversation")?;
+        let mut events = fds.iter().map(|fd| !fd.revents().is_empty());
+        let [program_spoke, interactor_spoke, program_ended, interactor_ended, ..] =
+            watched.map(|(fd, _)| fd.is_some() && events.next() == Some(true));
+
+        self.messages = self.messages.saturating_add(u32::from(program_spoke) + u32::from(interactor_spoke));
+        if interactor_spoke {
+            self.to_program.listen(&mut self.interactor.running, buffer, &mut self.transcript).doing("relaying")?;
+        }
+        if program_spoke {
+            self.to_interactor.listen(&mut self.program.running, buffer, &mut self.transcript).doing("relaying")?;
+        }
+        self.to_program.deliver();
+        self.to_interactor.deliver();
+        if program_ended {
+            self.program.wait()?;
+        }
+        if interactor_ended {
+            self.interactor.wait()?;
+        }
+        Ok(())
+    }
+
+    fn pass_on_endings(&mut self) -> Result<()> {
+        if self.to_program.is_drained() {
+            self.to_program.close();
+        }
+        if let Some(outcome) = &self.interactor.outcome {
+            // testlib's 7 gives points, and like acceptance it leaves the program to end properly.
+            if ![Some(self.accepting_code), Some(7)].contains(&outcome.exit_code()) {
+                self.program.stop(None)?;
+            }
+            return Ok(());
+        }
+        let Some(outcome) = self.program.outcome.as_ref().filter(|_| self.told_of_end.is_none()) else { return Ok(()) };
+        let succeeded = outcome.succeeded();
+        let idle = outcome.exceeded == Some(Exceeded::Wall);
+        if succeeded {
+            if self.to_interactor.is_drained() {
+                self.tell_of_end();
+            }
+            return Ok(());
+        }
+        // The interactor may be about to reject something that the program said before it failed.
+        let all_said = self.to_interactor.is_drained() || self.to_interactor.blocked_on().is_some();
+        self.interactor.update()?;
+        if all_said && self.interactor.is_idle() {
+            self.tell_of_end();
+            if !idle {
+                self.interactor.stop(None)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn tell_of_end(&mut self) {
+        self.to_interactor.close();
+        self.told_of_end = Some(Instant::now());
+    }
+
+    fn apply_wall_limits(&mut self) -> Result<()> {
+        self.program.update()?;
+        self.interactor.update()?;
+        let (program, interactor) = (self.program.progress, self.interactor.progress);
+        let excused = program.excused + interactor.cpu + interactor.excused + RELAY_COST * self.messages;
+        let overdue = self.started.elapsed() > self.program.limits.wall() + excused;
+        // Messages earn time, so a program that dawdles between them needs a bound of its own.
+        let hopeless = self.started.elapsed() > (self.program.limits.wall() + self.interactor.limits.wall()) * 30;
+        if self.program.is_idle() && overdue && (self.interactor.is_idle() || self.interactor.outcome.is_some()) {
+            self.program.stop(Some(Exceeded::Wall))?;
+        } else if hopeless {
+            self.program.stop(Some(Exceeded::Patience))?;
+            self.interactor.stop(Some(Exceeded::Patience))?;
+        }
+        let since_end = self.told_of_end.map(|told| told.elapsed()).or_else(|| {
+            let ended = self.program.outcome.as_ref()?.wall;
+            Some(self.started.elapsed().saturating_sub(ended))
+        });
+        if self.interactor.is_idle() && since_end.is_some_and(|waited| waited > self.interactor.limits.wall()) {
+            self.interactor.stop(Some(Exceeded::Wall))?;
+        }
+        Ok(())
+    }
+}

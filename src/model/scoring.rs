@@ -1,0 +1,193 @@
+//! Groups of tests, and the arithmetic that turns their results into a score.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Credit, GroupResult, Verdict};
+
+/// Tests and further groups, scored together. Several groups may share a test.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Group {
+    pub name: String,
+    pub members: Vec<Member>,
+    pub aggregate: Aggregate,
+    /// The best score, where the members' worth doesn't tell it.
+    pub max_score: Option<f64>,
+    /// What a failed test scores.
+    pub reject_score: f64,
+    pub verdict_rule: VerdictRule,
+    /// The members after a rejected one are skipped.
+    pub stop_on_reject: bool,
+    /// Earlier groups that must be accepted; if one isn't, this one is skipped.
+    pub requires: Vec<String>,
+    /// It runs, but has no bearing on its parent's verdict or score.
+    pub ignored: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Member {
+    /// An index into the problem's tests, and its score here when accepted.
+    Test {
+        index: usize,
+        worth: f64,
+    },
+    Group(Group),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Aggregate {
+    #[default]
+    Sum,
+    Min,
+    Max,
+    Average,
+    /// The group's best score if it is accepted, else 0.
+    AllOrNothing,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct VerdictRule {
+    /// The gravest failure decides, not the first.
+    pub worst_error: bool,
+    pub accept_if_any_accepted: bool,
+    pub always_accept: bool,
+}
+
+/// A whole tree of groups, scored.
+pub(crate) struct Tally {
+    pub root: GroupResult,
+    /// Every group below the root, parents first.
+    pub groups: Vec<GroupResult>,
+    /// Whether each test is one that no group's rules skip.
+    pub reached: Vec<bool>,
+}
+
+impl Group {
+    /// The scoring of a problem that states none: 100, or the least credit that a checker gave.
+    pub fn pass_or_fail(tests: usize) -> Self {
+        let members = (0..tests).map(|index| Member::Test { index, worth: 100.0 }).collect();
+        Self { members, aggregate: Aggregate::Min, ..Self::default() }
+    }
+
+    /// Scores `results`, one for each of the problem's tests. A further failure never makes a
+    /// skipped test reached, so tests still to run can stand in as accepted.
+    pub fn tally(&self, results: &[(Verdict, Option<Credit>)]) -> Tally {
+        let mut walk = Walk { results, groups: Vec::new(), reached: vec![false; results.len()] };
+        let root = walk.visit(self, 0, true);
+        walk.groups.remove(0);
+        Tally { root, groups: walk.groups, reached: walk.reached }
+    }
+
+    pub fn may_skip(&self) -> bool {
+        self.stop_on_reject
+            || !self.requires.is_empty()
+            || self.members.iter().any(|member| matches!(member, Member::Group(group) if group.may_skip()))
+    }
+
+    /// Follows tests to their new places, and drops the groups that are left empty.
+    pub(super) fn renumber(&mut self, new_places: &[Option<usize>]) {
+        self.members.retain_mut(|member| match member {
+            Member::Test { index, .. } => new_places[*index].map(|place| *index = place).is_some(),
+            Member::Group(group) => {
+                group.renumber(new_places);
+                !group.members.is_empty()
+            }
+        });
+    }
+}
+
+impl Aggregate {
+    fn of(self, scores: impl ExactSizeIterator<Item = f64>) -> f64 {
+        let count = scores.len().max(1) as f64;
+        match self {
+            Self::Sum | Self::AllOrNothing => scores.sum(),
+            Self::Min => scores.reduce(f64::min).unwrap_or(0.0),
+            Self::Max => scores.reduce(f64::max).unwrap_or(0.0),
+            Self::Average => scores.sum::<f64>() / count,
+        }
+    }
+}
+
+impl VerdictRule {
+    fn apply(self, verdicts: &[Verdict]) -> Verdict {
+        use Verdict::*;
+        let mut failures = verdicts.iter().copied().filter(|verdict| verdict.is_failure());
+        if verdicts.contains(&JudgeError) {
+            return JudgeError;
+        }
+        if self.always_accept || (self.accept_if_any_accepted && verdicts.contains(&Accepted)) {
+            return Accepted;
+        }
+        let gravest_first = [RuntimeError, MemoryLimitExceeded, TimeLimitExceeded, OutputLimitExceeded, WrongAnswer];
+        let failure = match self.worst_error {
+            true => gravest_first.into_iter().find(|verdict| verdicts.contains(verdict)),
+            false => failures.next(),
+        };
+        failure.unwrap_or(if verdicts.contains(&Skipped) { Skipped } else { Accepted })
+    }
+}
+
+struct Walk<'a> {
+    results: &'a [(Verdict, Option<Credit>)],
+    groups: Vec<GroupResult>,
+    reached: Vec<bool>,
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, group: &Group, depth: usize, parent_runs: bool) -> GroupResult {
+        let lost =
+            |name: &String| self.groups.iter().any(|done| done.name == *name && done.verdict != Verdict::Accepted);
+        let mut runs = parent_runs && !group.requires.iter().any(lost);
+        let place = self.groups.len();
+        let mut result = GroupResult::unscored(&group.name, depth);
+        self.groups.push(result.clone());
+
+        let (mut verdicts, mut scores, mut best) = (Vec::new(), Vec::new(), Vec::new());
+        let started = runs;
+        for member in &group.members {
+            let part = match member {
+                Member::Test { index, worth } => self.visit_test(*index, *worth, group, runs),
+                Member::Group(inner) => self.visit(inner, depth + 1, runs),
+            };
+            if matches!(member, Member::Group(inner) if inner.ignored) {
+                continue;
+            }
+            result.passed += part.passed;
+            result.tests += part.tests;
+            best.push(part.max_score);
+            if runs {
+                verdicts.push(part.verdict);
+                scores.push(part.score);
+                runs = !(group.stop_on_reject && part.verdict.is_failure());
+            }
+        }
+        result.max_score = rounded(group.max_score.unwrap_or_else(|| group.aggregate.of(best.into_iter())));
+        if started {
+            result.verdict = group.verdict_rule.apply(&verdicts);
+            result.score = match group.aggregate {
+                Aggregate::AllOrNothing if result.verdict == Verdict::Accepted => result.max_score,
+                Aggregate::AllOrNothing => 0.0,
+                aggregate => rounded(aggregate.of(scores.into_iter())),
+            };
+        }
+        self.groups[place] = result.clone();
+        result
+    }
+
+    fn visit_test(&mut self, index: usize, worth: f64, group: &Group, runs: bool) -> GroupResult {
+        self.reached[index] |= runs;
+        let (verdict, credit) = if runs { self.results[index] } else { (Verdict::Skipped, None) };
+        let score = match (credit, verdict) {
+            (Some(Credit::Points(points)), _) => points,
+            (Some(Credit::Fraction(fraction)), _) => fraction * worth,
+            (None, Verdict::Accepted) => worth,
+            (None, _) => group.reject_score,
+        };
+        let passed = usize::from(verdict == Verdict::Accepted);
+        GroupResult { verdict, score, max_score: worth, passed, tests: 1, ..GroupResult::unscored("", 0) }
+    }
+}
+
+/// Thirds of 100 must add up to 100.
+fn rounded(score: f64) -> f64 {
+    (score * 1e9).round() / 1e9 + 0.0
+}

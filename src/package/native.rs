@@ -1,0 +1,193 @@
+//! Our own format: a folder of pairs, with or without a `problem.toml`.
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    LIBRARY, entries, id_of, pairs,
+    recipes::{self, RecipeTable},
+};
+use crate::{
+    config::{Config, read_toml, settings_file},
+    error::{Context, Error, Result, bail},
+    model::{Authoring, Expectation, Problem, Solution, Source, SourceFile, Verdict},
+    program::files_under,
+    text,
+};
+
+const FILE: &str = "problem.toml";
+
+const SOLUTION_FOLDERS: [(&str, Verdict); 7] = [
+    ("accepted", Verdict::Accepted),
+    ("wrong_answer", Verdict::WrongAnswer),
+    ("time_limit_exceeded", Verdict::TimeLimitExceeded),
+    ("memory_limit_exceeded", Verdict::MemoryLimitExceeded),
+    ("output_limit_exceeded", Verdict::OutputLimitExceeded),
+    ("run_time_error", Verdict::RuntimeError),
+    ("compile_error", Verdict::CompileError),
+];
+
+settings_file! {
+    struct ProblemFile {
+        title: Option<String>,
+        #[serde(rename = "source")]
+        _source: Option<String>,
+        raw: bool,
+        reference: Option<PathBuf>,
+        recipe: Vec<RecipeTable>,
+    }
+}
+
+pub(super) fn load(folder: &Path, config: &Config) -> Result<Problem> {
+    let mut problem = load_without_tests(folder, config)?;
+    let tests_folder = problem.authoring.tests_folder.clone().unwrap_or_default();
+    if tests_folder.is_dir() {
+        (problem.tests, problem.secrets) = pairs::find_tests(&tests_folder)?;
+    }
+    if tests_folder == folder {
+        // A submission may lie among the tests, so they are hidden one by one.
+        problem.secrets.extend(problem.tests.iter().flat_map(|test| [test.input.clone(), test.answer.clone()]));
+    } else {
+        problem.secrets.extend(tests_folder.canonicalize());
+    }
+    Ok(problem)
+}
+
+/// All but the tests, for a command that makes or mends them.
+pub(crate) fn load_without_tests(folder: &Path, config: &Config) -> Result<Problem> {
+    let listing = entries(folder)?;
+    let named = |name: &str| listing.iter().find(|path| id_of(path).eq_ignore_ascii_case(name));
+    let file: ProblemFile = named(FILE).map(|path| read_toml(path)).transpose()?.unwrap_or_default();
+    let in_file = |error: Error| error.about(folder.join(FILE).display());
+    let mut rules = config.defaults.clone();
+    file.overrides().apply(&mut rules);
+    rules.raw = file.raw;
+
+    let shelf = folder.parent().filter(|parent| parent.ends_with("problems"));
+    let programs = Programs::new(folder, shelf, &listing, config)?;
+    let generator = programs.tool("generator")?;
+    let recipes = recipes::expand(&file.recipe, |name| match name {
+        Some(name) => programs.load_tool(&folder.join(name)),
+        None => {
+            generator.clone().ok_or_else(|| Error::new("a recipe needs a generator; add generator.rs, or name one"))
+        }
+    });
+    let is_structured = named(FILE).is_some() || shelf.is_some();
+    let holds_pairs = || pairs::find_tests(folder).map_or(true, |(tests, _)| !tests.is_empty());
+    let tests_folder = match named("tests") {
+        Some(tests) if is_structured => tests.clone(),
+        None if is_structured && !holds_pairs() => folder.join("tests"),
+        _ => folder.to_owned(),
+    };
+    let mut warnings = Vec::new();
+    let authoring = Authoring {
+        reference: match &file.reference {
+            Some(path) => Some(programs.load(&folder.join(path)).map_err(in_file)?),
+            None => programs.reference()?,
+        },
+        solutions: named("solutions")
+            .map_or(Ok(Vec::new()), |solutions| programs.solutions(solutions, &mut warnings))?,
+        validators: programs.tool("validator")?.into_iter().collect(),
+        validators_exit_42: false,
+        recipes: recipes.map_err(in_file)?,
+        generator,
+        tests_folder: Some(tests_folder),
+    };
+    let (id, folder) = (id_of(folder), folder.to_owned());
+    Ok(Problem { id, title: file.title, folder, rules, authoring, warnings, ..Problem::default() })
+}
+
+/// Finds the programs that belong to a problem.
+struct Programs<'a> {
+    folder: &'a Path,
+    listing: &'a [PathBuf],
+    /// The folder above `problems`, if the problem is in one.
+    workspace: Option<&'a Path>,
+    /// What validators, generators and checkers may include.
+    library: Vec<SourceFile>,
+    config: &'a Config,
+}
+
+impl<'a> Programs<'a> {
+    fn new(folder: &'a Path, shelf: Option<&'a Path>, listing: &'a [PathBuf], config: &'a Config) -> Result<Self> {
+        let shared = shelf.map(|shelf| shelf.join(LIBRARY)).filter(|shared| shared.is_dir());
+        let mut library = shared.map_or(Ok(Vec::new()), |shared| files_under(&shared))?;
+        for header in listing
+            .iter()
+            .filter(|path| path.extension().is_some_and(|extension| extension == "h" || extension == "hpp"))
+        {
+            library.retain(|file| file.name != id_of(header));
+            library.push(SourceFile { name: id_of(header), path: header.clone() });
+        }
+        Ok(Self { folder, listing, workspace: shelf.and_then(Path::parent), library, config })
+    }
+
+    fn load(&self, path: &Path) -> Result<Source> {
+        let short = path.strip_prefix(self.folder).ok().or_else(|| path.strip_prefix(self.workspace?).ok());
+        Source::at(path, short.unwrap_or(path).to_string_lossy())
+    }
+
+    fn load_tool(&self, path: &Path) -> Result<Source> {
+        path.metadata().at(path)?;
+        Ok(Source { library: self.library.clone(), scripts: true, ..self.load(path)? })
+    }
+
+    /// The one source file or folder among `paths` that has this stem.
+    fn only<'p>(&self, paths: &'p [PathBuf], stem: &str) -> Result<Option<&'p PathBuf>> {
+        let has_stem =
+            |path: &&PathBuf| id_of(path) == stem || path.file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem));
+        let is_program = |path: &&PathBuf| path.is_dir() || self.config.languages.of_file(&id_of(path)).is_some();
+        match paths.iter().filter(has_stem).filter(is_program).collect::<Vec<_>>()[..] {
+            [one, other, ..] => bail!("{} and {} can't both be used; remove one", one.display(), other.display()),
+            ref found => Ok(found.first().copied()),
+        }
+    }
+
+    fn tool(&self, stem: &str) -> Result<Option<Source>> {
+        self.only(self.listing, stem)?.map(|path| self.load_tool(path)).transpose()
+    }
+
+    /// `reference/ID.*` in the workspace, or else `reference.*` in the problem's folder.
+    fn reference(&self) -> Result<Option<Source>> {
+        let references = self.workspace.map_or(Ok(Vec::new()), |workspace| entries(&workspace.join("reference")))?;
+        let own = || {
+            self.only(self.listing, "reference")
+                .map(|own| own.filter(|path| !path.join("..").join(crate::config::FILE).exists()))
+        };
+        let found = match self.only(&references, &id_of(self.folder))? {
+            Some(path) => Some(path),
+            None => own()?,
+        };
+        found.map(|path| self.load(path)).transpose()
+    }
+
+    fn solutions(&self, folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<Solution>> {
+        let mut solutions = Vec::new();
+        for entry in entries(folder)? {
+            let name = id_of(&entry).to_lowercase().replace(['-', ' '], "_");
+            let Some(&(_, verdict)) = SOLUTION_FOLDERS.iter().find(|(known, _)| *known == name) else {
+                let nearest = text::nearest(&name, SOLUTION_FOLDERS.map(|(known, _)| known)).unwrap_or_default();
+                if entry.is_dir() || self.config.languages.of_file(&name).is_some() {
+                    warnings.push(format!(
+                        "{} is not checked: solutions go in a verdict's folder, such as {nearest}",
+                        entry.display()
+                    ));
+                }
+                continue;
+            };
+            for path in
+                entries(&entry)?.iter().filter(|path| !path.extension().is_some_and(|e| e == "md" || e == "txt"))
+            {
+                let label = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
+                solutions.push(Solution {
+                    source: Source::at(path, label)?,
+                    expectation: Expectation { verdicts: vec![verdict] },
+                });
+            }
+        }
+        let rank = |solution: &Solution| {
+            SOLUTION_FOLDERS.iter().position(|(_, verdict)| solution.expectation.verdicts == [*verdict])
+        };
+        solutions.sort_by_key(rank);
+        Ok(solutions)
+    }
+}

@@ -1,0 +1,304 @@
+//! Compiles in the sandbox, once for each distinct source and toolchain.
+
+use std::{
+    ffi::OsString,
+    fs::{self, Permissions},
+    io::Read,
+    os::unix::fs::PermissionsExt,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use walkdir::WalkDir;
+
+use super::{
+    Program, Toolchain, Workshop, command, ending,
+    layout::{Layout, implied_language},
+    template,
+};
+use crate::{
+    config::Language,
+    error::{Context, Error, Kind, Result, bail},
+    exec::{Exceeded, Isolation, Launch, Profile, no_input},
+    model::{Form, MIB, Source, Submission},
+    store::{self, Shelf},
+    text,
+};
+
+/// The most that a compiler may write.
+const BUILD_BYTES: u64 = 512 * MIB;
+
+/// What the compiler said, escaped.
+#[derive(Clone, Debug)]
+pub(crate) struct CompileError(pub String);
+
+/// A program, or the contestant's own failure to have one.
+pub(crate) type Built = Result<Program, CompileError>;
+
+/// A submission that has been read, but not yet built.
+pub(crate) enum Plan {
+    Ready(Program),
+    Compile(Compilation),
+}
+
+pub(crate) struct Compilation {
+    label: String,
+    language: Arc<Language>,
+    toolchains: Vec<Arc<Toolchain>>,
+    layout: Layout,
+    allowed: Vec<PathBuf>,
+    /// Covers all that the built program depends on.
+    key: String,
+}
+
+impl Plan {
+    pub fn language(&self) -> Option<&Arc<Language>> {
+        match self {
+            Self::Ready(_) => None,
+            Self::Compile(compilation) => Some(&compilation.language),
+        }
+    }
+
+    /// Equal keys mean equal programs. A program that reads files of the user's has none.
+    pub fn key(&self) -> Option<&str> {
+        match self {
+            Self::Compile(compilation) if compilation.allowed.is_empty() => Some(&compilation.key),
+            _ => None,
+        }
+    }
+}
+
+impl Workshop {
+    pub fn plan(&self, submission: &Submission) -> Result<Plan> {
+        let (label, allowed) = (submission.label(), &submission.allowed[..]);
+        let mut source = match &submission.form {
+            Form::Command(words) => return self.command(words, label, allowed).map(Plan::Ready),
+            Form::Source(source) => source.clone(),
+            Form::Path(path) => {
+                let is_source = submission.language.is_some() || self.languages.of_file(&label).is_some();
+                if !is_source && path.is_file() && command::is_runnable(path) {
+                    if path.metadata().at(path)?.permissions().mode() & 0o111 == 0 {
+                        bail!("{label} is not marked executable; run `chmod +x` on it");
+                    }
+                    let words = [std::path::absolute(path).at(path)?.into()];
+                    return self.command(&words, label, allowed).map(Plan::Ready);
+                }
+                Source::at(path, label)?
+            }
+        };
+        source.language = submission.language.clone().or(source.language);
+        // A folder of sources may have the tests in it, and a lone file may be a link to one.
+        source.files.retain(|file| {
+            !self.runner.forbids(&file.path) || self.languages.of_file(&real_name(&file.path)).is_some()
+        });
+        self.plan_source(&source, self.allowed_paths(allowed)?)
+    }
+
+    pub fn plan_source(&self, source: &Source, allowed: Vec<PathBuf>) -> Result<Plan> {
+        let has = |name: &str| source.files.iter().any(|file| file.name == name);
+        if source.scripts && (has("build") || has("run")) {
+            // A script may call any compiler.
+            let toolchains = self.languages.iter().filter_map(|language| self.toolchain(language).ok()).collect();
+            return self.compilation(&source.label, script_language(), toolchains, Layout::verbatim(source)?, allowed);
+        }
+        let language = match &source.language {
+            Some(name) if !source.files.is_empty() => self.languages.named(name)?.clone(),
+            _ => implied_language(source, &self.languages)?,
+        };
+        let toolchains = vec![self.toolchain(&language)?];
+        let layout = Layout::new(source, &language, &self.languages)?;
+        self.compilation(&source.label, language, toolchains, layout, allowed)
+    }
+
+    fn compilation(
+        &self,
+        label: &str,
+        language: Arc<Language>,
+        toolchains: Vec<Arc<Toolchain>>,
+        layout: Layout,
+        allowed: Vec<PathBuf>,
+    ) -> Result<Plan> {
+        // A build made with no sandbox may have included files that the key doesn't cover.
+        let contained = self.runner.isolation()? != Isolation::Off;
+        let tools: Vec<&Toolchain> = toolchains.iter().map(Arc::as_ref).collect();
+        let key =
+            store::key_of(&(env!("CARGO_PKG_VERSION"), &*language, tools, &layout, contained, self.compile_limits));
+        Ok(Plan::Compile(Compilation { label: label.to_owned(), language, toolchains, layout, allowed, key }))
+    }
+
+    pub fn build(&self, plan: &Plan) -> Result<Built> {
+        let compilation = match plan {
+            Plan::Ready(program) => return Ok(Ok(program.clone())),
+            Plan::Compile(compilation) => compilation,
+        };
+        let built = self.build_cached(compilation)?;
+        if built.is_err() {
+            // Before blaming the contestant, see that the toolchain can build anything at all.
+            self.hello(&compilation.language)?;
+        }
+        Ok(built)
+    }
+
+    /// Builds a program of the problem's own, which must compile.
+    pub fn build_tool(&self, source: &Source) -> Result<Program> {
+        self.build(&self.plan_source(source, Vec::new())?)?.map_err(|error| error.into_error(&source.label))
+    }
+
+    /// Builds the language's own sample program, if it has one.
+    pub fn hello(&self, language: &Arc<Language>) -> Result<Option<Program>> {
+        if language.hello.is_empty() {
+            return Ok(None);
+        }
+        let (toolchains, layout) = (vec![self.toolchain(language)?], Layout::of_text(&language.hello, language));
+        let Plan::Compile(hello) = self.compilation("hello", language.clone(), toolchains, layout, Vec::new())? else {
+            return Ok(None);
+        };
+        self.build_cached(&hello)?.map(Some).map_err(|CompileError(said)| {
+            let message = format!("{} can't build even a trivial program here:\n{said}", language.name);
+            Error::of_kind(Kind::MissingToolchain, message)
+        })
+    }
+
+    fn build_cached(&self, compilation: &Compilation) -> Result<Built> {
+        let lock = self.building.lock().unwrap().entry(compilation.key.clone()).or_default().clone();
+        let _alone = lock.lock();
+        let folder = match self.store.find(Shelf::Builds, &compilation.key) {
+            Some(folder) => folder,
+            // Compilers seldom come near their limit.
+            None => match self.gate.pass(self.compile_limits.memory_bytes / 2, || self.compile(compilation))? {
+                Ok(folder) => folder,
+                Err(error) => return Ok(Err(error)),
+            },
+        };
+        let (argv, env) = self.invocation(compilation, &compilation.language.run, &folder)?;
+        let mut paths = compilation.toolchain_paths();
+        paths.extend(compilation.allowed.iter().cloned().chain([folder.clone()]));
+        let profile = if compilation.language.processes { Profile::Processes } else { Profile::Threads };
+        Ok(Ok(Program {
+            label: compilation.label.clone(),
+            language: Some(compilation.language.clone()),
+            note: compilation.note(),
+            runner: self.runner.clone(),
+            view: self.runner.view(&paths, profile),
+            argv,
+            env,
+            build: Some(folder),
+            alias: compilation.alias(),
+        }))
+    }
+
+    /// A command's words and variables, with all but the memory placeholders filled.
+    fn invocation(
+        &self,
+        compilation: &Compilation,
+        command: &[String],
+        build: &Path,
+    ) -> Result<(Vec<OsString>, Vec<(OsString, OsString)>)> {
+        let fill = |word: &String| template::with_files(word, &compilation.layout, build);
+        let mut argv: Vec<_> = command.iter().flat_map(fill).collect();
+        if let Some(tool) = compilation.toolchains.iter().find_map(|toolchain| toolchain.tools.get(&command[0])) {
+            argv[0] = tool.into();
+        }
+        let own = compilation.language.env.iter().map(|(name, value)| (name.into(), fill(value).join(" ".as_ref())));
+        Ok((argv, self.environment(&compilation.toolchains, own.collect())?))
+    }
+
+    fn compile(&self, compilation: &Compilation) -> Result<Result<PathBuf, CompileError>> {
+        let view = self.runner.view(&compilation.toolchain_paths(), Profile::Build);
+        let (limits, input) = (self.compile_limits, no_input()?);
+        self.runner.with_cell(&view, BUILD_BYTES, |cell| {
+            cell.make_folder("lib")?;
+            for (name, bytes) in &compilation.layout.files {
+                cell.put(name, &bytes[..])?;
+            }
+            if !compilation.language.compile.is_empty() {
+                let (argv, env) = self.invocation(compilation, &compilation.language.compile, Path::new("."))?;
+                let argv = argv.iter().map(|word| template::with_memory(word, limits.memory_bytes)).collect();
+                let mut running = cell.start(Launch { argv, env, limits, in_conversation: false }, input.fd()?)?;
+                let mut said = Vec::new();
+                running.by_ref().take(8 << 10).read_to_end(&mut said).doing("reading the compiler's output")?;
+                let outcome = running.finish()?;
+                if outcome.exceeded == Some(Exceeded::Patience) {
+                    bail!("the machine is too busy to compile {}", compilation.label);
+                }
+                if !outcome.succeeded() {
+                    said.extend(&outcome.stderr);
+                    let mut said = text::escape_prose(said);
+                    if outcome.exit_code().is_none() || said.is_empty() {
+                        said = format!("the compiler {}\n{said}", ending::describe(&outcome, limits));
+                    }
+                    return Ok(Err(compilation.error(said.trim_end())));
+                }
+            }
+            if let Some(fault) = &compilation.layout.fault {
+                return Ok(Err(compilation.error(fault)));
+            }
+            self.store.insert(Shelf::Builds, &compilation.key, |folder| copy_build(cell.scratch(), folder)).map(Ok)
+        })
+    }
+}
+
+impl Compilation {
+    fn toolchain_paths(&self) -> Vec<PathBuf> {
+        self.toolchains.iter().flat_map(|toolchain| toolchain.paths.iter().cloned()).collect()
+    }
+
+    fn note(&self) -> Option<String> {
+        self.layout.mended.then(|| {
+            "the source is not UTF-8, so its other bytes were replaced; save it as UTF-8 if it prints them".into()
+        })
+    }
+
+    fn alias(&self) -> Option<String> {
+        let own_files = self.layout.files.iter().filter(|(name, _)| name.starts_with("src/"));
+        (own_files.count() == 1 && !self.layout.entry.is_empty()).then(|| self.layout.entry.clone())
+    }
+
+    fn error(&self, said: &str) -> CompileError {
+        let said = self.alias().map_or(said.to_owned(), |alias| said.replace(&alias, &text::escape_line(&self.label)));
+        CompileError(self.note().map_or(said.clone(), |note| format!("{said}\n({note})")))
+    }
+}
+
+impl CompileError {
+    /// For a program that has to compile.
+    pub fn into_error(self, label: &str) -> Error {
+        Error::new(format_args!("{label} does not compile:\n{}", self.0))
+    }
+}
+
+fn real_name(path: &Path) -> String {
+    path.canonicalize().unwrap_or_default().to_string_lossy().into()
+}
+
+/// The Kattis convention: `build`, if there is one, must leave an executable `run`.
+fn script_language() -> Arc<Language> {
+    let build =
+        "cd src && { test ! -f build || ./build; } && { test -f run || { echo 'build left no run' >&2; false; }; }";
+    Arc::new(Language {
+        id: "script".into(),
+        name: "build and run scripts".into(),
+        compile: ["/bin/sh", "-c", build].map(Into::into).into(),
+        run: ["/bin/sh", "-c", "exec \"$0\" \"$@\"", "{build}/src/run"].map(Into::into).into(),
+        processes: true,
+        ..Language::default()
+    })
+}
+
+/// Keeps regular files only. Programs may run as another user, so all can read and run them; the
+/// cache's own folders are private.
+fn copy_build(scratch: &Path, folder: &Path) -> Result<()> {
+    for entry in WalkDir::new(scratch) {
+        let entry = entry.doing("reading the build")?;
+        let copy = folder.join(entry.relative_path());
+        if entry.depth() == 0 || entry.file_type().is_dir() {
+            fs::create_dir(&copy).at(&copy)?;
+        } else if entry.file_type().is_file() {
+            fs::copy(entry.path(), &copy).at(&copy)?;
+        } else {
+            continue;
+        }
+        fs::set_permissions(&copy, Permissions::from_mode(0o755)).at(&copy)?;
+    }
+    Ok(())
+}

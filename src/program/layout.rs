@@ -1,0 +1,157 @@
+//! Lays a program's files out for its build: `src/` for its own, `lib/` for shared ones.
+
+use std::{fs::File, io::Read, path::Path, sync::Arc};
+
+use bstr::ByteSlice;
+use serde::Serialize;
+
+use super::java;
+use crate::{
+    config::{Language, Languages},
+    error::{Context, Error, Kind, Result, bail},
+    model::{MIB, Source, SourceFile},
+    text,
+};
+
+const MOST_MIB: u64 = 64;
+
+#[derive(Clone, Default, Serialize)]
+pub(super) struct Layout {
+    pub files: Vec<(String, Vec<u8>)>,
+    pub compiled: Vec<String>,
+    pub entry: String,
+    /// The class that has `main`, for a language that asks for it.
+    pub class: String,
+    /// Bytes that weren't UTF-8 were replaced.
+    pub mended: bool,
+    /// Why it can't be a program, in words for the contestant.
+    pub fault: Option<String>,
+}
+
+fn stem(name: &str) -> &str {
+    Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(name)
+}
+
+fn is_main(name: &str) -> bool {
+    ["main", "__main__"].contains(&stem(name).to_lowercase().as_str())
+}
+
+/// The language of the main file, or else of most files.
+pub(super) fn implied_language(source: &Source, languages: &Languages) -> Result<Arc<Language>> {
+    let known = || source.files.iter().filter_map(|file| Some((file, languages.of_file(&file.name)?)));
+    let weight = |(file, language): &(&SourceFile, &Arc<Language>)| {
+        let named = source.entry.as_ref() == Some(&file.name);
+        (named, is_main(&file.name), source.files.iter().filter(|other| language.owns(&other.name)).count())
+    };
+    known().max_by_key(weight).map(|(_, language)| language.clone()).ok_or_else(|| {
+        let problem = match &source.files[..] {
+            [file] => format!("no language has the extension of {}", file.name),
+            _ => "it holds no source file in a known language".to_owned(),
+        };
+        let advice = "name one with --language, or add one to judge.toml";
+        Error::of_kind(Kind::MissingToolchain, format_args!("{}: {problem}; {advice}", source.label))
+    })
+}
+
+impl Layout {
+    /// The files as they are, for a program with build scripts of its own.
+    pub fn verbatim(source: &Source) -> Result<Self> {
+        let mut layout = Self::default();
+        for (folder, files) in [("src", &source.files), ("lib", &source.library)] {
+            for file in files {
+                layout.add(format!("{folder}/{}", file.name), &file.path, &source.label)?;
+            }
+        }
+        Ok(layout)
+    }
+
+    pub fn new(source: &Source, language: &Language, languages: &Languages) -> Result<Self> {
+        let mut layout = Self::verbatim(source)?;
+        let own_files = source.files.len();
+        let mut compiled: Vec<usize> = (0..own_files).filter(|&at| language.owns(&source.files[at].name)).collect();
+        if own_files == 1 {
+            // Under one name, equal sources share a build, and none shadows a standard module.
+            let given = Path::new(&source.files[0].name).extension().map(|extension| extension.to_string_lossy());
+            let extension = language.extensions.iter().find(|own| Some(own.as_str()) == given.as_deref());
+            let extension = extension.or(language.extensions.first()).map_or("txt", String::as_str);
+            layout.files[0].0 = format!("src/main.{extension}");
+            compiled = vec![0];
+        } else if compiled.is_empty() {
+            let implied = implied_language(source, languages)?;
+            compiled = (0..own_files).filter(|&at| implied.owns(&source.files[at].name)).collect();
+        }
+        for at in 0..layout.files.len() {
+            if compiled.contains(&at) || language.owns(&layout.files[at].0) {
+                layout.mended |= mend(&mut layout.files[at].1, language.utf8);
+            }
+        }
+        if language.run.iter().any(|word| word.contains("{class}")) {
+            layout.name_classes(source, &compiled);
+        }
+        let named = compiled.iter().find(|&&at| source.entry.as_ref() == Some(&source.files[at].name));
+        let entry = named.or(compiled.iter().find(|&&at| is_main(&source.files[at].name))).unwrap_or(&compiled[0]);
+        layout.entry = layout.files[*entry].0.clone();
+        layout.compiled = compiled.iter().map(|&at| layout.files[at].0.clone()).collect();
+        Ok(layout)
+    }
+
+    /// A program of one file.
+    pub fn of_text(text: &str, language: &Language) -> Self {
+        let entry = format!("src/main.{}", language.extensions.first().map_or("txt", String::as_str));
+        let files = vec![(entry.clone(), text.into())];
+        Self { files, compiled: vec![entry.clone()], entry, class: "Main".into(), ..Self::default() }
+    }
+
+    fn add(&mut self, name: String, path: &Path, label: &str) -> Result<()> {
+        let room = MOST_MIB * MIB - self.files.iter().map(|(_, bytes)| bytes.len() as u64).sum::<u64>();
+        let mut bytes = Vec::new();
+        if File::open(path).at(path)?.take(room + 1).read_to_end(&mut bytes).at(path)? as u64 > room {
+            bail!("{label}: a program's files may hold at most {MOST_MIB} MiB");
+        }
+        self.files.push((name, bytes));
+        Ok(())
+    }
+
+    /// Names each file for its public class, as `javac` demands, and finds the class to run.
+    fn name_classes(&mut self, source: &Source, compiled: &[usize]) {
+        let mut starts = Vec::new();
+        for &at in compiled {
+            let (name, bytes) = &mut self.files[at];
+            let outline = java::outline(&String::from_utf8_lossy(bytes));
+            if let Some(public) = &outline.public_class {
+                let renamed = Path::new(name).with_file_name(format!("{public}.java"));
+                *name = renamed.to_string_lossy().into();
+            }
+            let rank = |class: &String| {
+                let simple = class.rsplit('.').next();
+                let chosen = source.entry.as_deref().is_some_and(|entry| entry == class || Some(stem(entry)) == simple);
+                (!chosen, simple != Some("Main"), simple != outline.public_class.as_deref())
+            };
+            starts.extend(outline.main_classes.iter().map(|class| (rank(class), class.clone())));
+        }
+        match starts.into_iter().min_by_key(|(rank, _)| *rank) {
+            Some((_, class)) => self.class = class,
+            None => self.fault = Some("no class has a `public static void main(String[] args)`".into()),
+        }
+    }
+}
+
+/// Decodes a source file, and says whether any bytes had to be replaced.
+fn mend(bytes: &mut Vec<u8>, utf8: bool) -> bool {
+    let mut decoded = Vec::new();
+    if text::decoded(&bytes[..]).read_to_end(&mut decoded).is_ok() {
+        *bytes = decoded;
+    }
+    // Python reads a file in the encoding that its first lines declare.
+    let declares = |line: &[u8]| {
+        let line = line.to_ascii_lowercase();
+        line.starts_with(b"#")
+            && (line.contains_str("coding:") || line.contains_str("coding="))
+            && !line.contains_str("utf")
+    };
+    let mends = utf8 && !bytes.is_utf8() && !bytes.lines().take(2).any(declares);
+    if mends {
+        *bytes = String::from_utf8_lossy(bytes).into_owned().into();
+    }
+    mends
+}

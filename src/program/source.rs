@@ -1,0 +1,58 @@
+//! Gathers a program's files.
+
+use std::{ffi::OsStr, fs, path::Path};
+
+use walkdir::WalkDir;
+
+use crate::{
+    error::{Context, Result, bail},
+    model::{Source, SourceFile},
+};
+
+const MOST_FILES: usize = 2000;
+const DEEPEST: usize = 16;
+
+/// Whether a file or folder is something that an editor, an archiver or a build tool left.
+pub(crate) fn is_clutter(name: &OsStr) -> bool {
+    let name = name.to_string_lossy();
+    let known = ["__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"];
+    name.starts_with('.') || name.ends_with('~') || known.contains(&&*name)
+}
+
+/// The files in a folder, by name, less clutter. Links are followed only to files.
+pub(crate) fn files_under(folder: &Path) -> Result<Vec<SourceFile>> {
+    let is_cargo_output = |path: &Path| path.ends_with("target") && path.join("CACHEDIR.TAG").exists();
+    let walk = WalkDir::new(folder).min_depth(1).max_depth(DEEPEST).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(|entry| !is_clutter(entry.file_name()) && !is_cargo_output(entry.path())) {
+        let entry = entry.at(folder)?;
+        if entry.path().is_file() {
+            files.push(SourceFile { name: entry.relative_path().to_string_lossy().into(), path: entry.into_path() });
+        }
+        if files.len() > MOST_FILES {
+            bail!("{}: a program may have at most {MOST_FILES} files", folder.display());
+        }
+    }
+    Ok(files)
+}
+
+impl Source {
+    /// One file, or all that a folder holds.
+    pub(crate) fn at(path: &Path, label: impl Into<String>) -> Result<Self> {
+        let metadata = fs::metadata(path).at(path)?;
+        let files = match path.file_name() {
+            Some(name) if metadata.is_file() => {
+                vec![SourceFile { name: name.to_string_lossy().into(), path: path.into() }]
+            }
+            _ if metadata.is_dir() => {
+                // A link out of a stranger's folder could bring any file of ours into the build.
+                let folder = path.canonicalize().at(path)?;
+                let mut files = files_under(path)?;
+                files.retain(|file| file.path.canonicalize().is_ok_and(|real| real.starts_with(&folder)));
+                files
+            }
+            _ => bail!("{}: a program must be a regular file or a folder", path.display()),
+        };
+        Ok(Self { label: label.into(), files, ..Self::default() })
+    }
+}

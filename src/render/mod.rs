@@ -1,0 +1,9 @@
+//! Shows results to people. Everything here takes values and returns text.
+//!
+//! Terminal text holds colour codes; the printer strips them where they aren't wanted. Names and
+//! other users' text must pass through `text::escape_line` before they join it.
+
+pub(crate) mod diff;
+pub(crate) mod report;
+pub(crate) mod style;
+pub(crate) mod table;

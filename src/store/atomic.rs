@@ -1,0 +1,65 @@
+//! Writes that either happen whole or not at all.
+
+use std::{
+    fs::{self, Permissions},
+    io::{self, Write},
+    os::unix::fs::PermissionsExt,
+    path::Path,
+    sync::RwLock,
+};
+
+use tempfile::{Builder, NamedTempFile};
+
+use crate::error::{Context, Result, bail};
+
+/// Held for reading by each write, so that Ctrl-C can wait for those under way.
+static WRITES: RwLock<()> = RwLock::new(());
+
+/// Waits for the writes under way, and blocks all later ones. The process must exit next.
+pub(crate) fn finish_writes() {
+    std::mem::forget(WRITES.write());
+}
+
+fn parent(path: &Path) -> Result<&Path> {
+    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(parent).at(parent)?;
+    Ok(parent)
+}
+
+fn staged(path: &Path, contents: &[u8]) -> Result<NamedTempFile> {
+    let mut file = Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(parent(path)?).at(path)?;
+    file.write_all(contents).at(path)?;
+    Ok(file)
+}
+
+/// Writes a file, replacing any that is there.
+pub(crate) fn replace_file(path: &Path, contents: &[u8]) -> Result<()> {
+    let _writing = WRITES.read();
+    staged(path, contents)?.persist(path).map(drop).at(path)
+}
+
+/// Writes all the files or none, and replaces nothing.
+pub(crate) fn create_files(files: &[(&Path, &[u8])]) -> Result<()> {
+    let _writing = WRITES.read();
+    let staged: Vec<_> = files.iter().map(|(path, contents)| staged(path, contents)).collect::<Result<_>>()?;
+    for (done, (file, (path, _))) in staged.into_iter().zip(files).enumerate() {
+        if let Err(error) = file.persist_noclobber(path) {
+            for (written, _) in &files[..done] {
+                let _ = fs::remove_file(written);
+            }
+            return Err(error).at(path);
+        }
+    }
+    Ok(())
+}
+
+/// Has `fill` make a folder's contents, then puts it at `path`, which must be absent or empty.
+pub(crate) fn create_folder(path: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    let _writing = WRITES.read();
+    let staging = Builder::new().permissions(Permissions::from_mode(0o777)).tempdir_in(parent(path)?).at(path)?;
+    fill(staging.path())?;
+    match fs::rename(staging.path(), path) {
+        Err(error) if error.kind() == io::ErrorKind::DirectoryNotEmpty => bail!("{} exists already", path.display()),
+        renamed => renamed.at(path),
+    }
+}
