@@ -1,6 +1,7 @@
 //! The library's entry point: a workspace, a cache, a sandbox and a pool of threads.
 
 use std::{
+    fs,
     num::NonZero,
     path::{Path, PathBuf},
     thread,
@@ -8,13 +9,13 @@ use std::{
 
 use crate::{
     config::{Config, SandboxChoice},
-    error::{Error, Result, bail},
+    error::{Context, Error, Result, bail},
     exec::{Isolation, MemoryGate, Runner, Sandbox},
     grade::{self, Options},
     model::{Problem, Report, Submission},
     package,
     program::Workshop,
-    store::Store,
+    store::{Shelf, Store},
 };
 
 const MOST_JOBS: usize = 256;
@@ -112,7 +113,11 @@ impl Judge {
 
     /// Loads a problem, given its id in the workspace or a path.
     pub fn problem(&self, id_or_path: impl AsRef<Path>) -> Result<Problem> {
-        let problem = package::load(&self.locate(id_or_path.as_ref())?, &self.config)?;
+        let mut problem = package::load(&self.locate(id_or_path.as_ref())?, &self.config)?;
+        if problem.rules.interactor.is_some() {
+            let empty = self.workshop.store.insert(Shelf::Files, "empty", |path| fs::write(path, "").at(path))?;
+            problem.tests.iter_mut().filter(|test| !test.answer.exists()).for_each(|test| test.answer = empty.clone());
+        }
         self.workshop.runner.forbid(&problem.secrets);
         Ok(problem)
     }

@@ -61,7 +61,7 @@ impl<'a> Needs<'a> {
             return;
         }
         let State { results, needed } = &mut *self.state.lock().unwrap();
-        results[test].0 = result.verdict;
+        results[test] = (result.verdict, result.credit);
         *needed = self.scoring.tally(results).reached;
         let first_failure = || (0..needed.len()).find(|&at| needed[at] && results[at].0.is_failure());
         if let Some(first) = self.fail_fast.then(first_failure).flatten() {

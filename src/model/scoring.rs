@@ -34,6 +34,7 @@ pub(crate) enum Member {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Aggregate {
     #[default]
     Sum,
@@ -41,6 +42,7 @@ pub(crate) enum Aggregate {
     Max,
     Average,
     /// The group's best score if it is accepted, else 0.
+    #[serde(rename = "all")]
     AllOrNothing,
 }
 
@@ -50,6 +52,8 @@ pub(crate) struct VerdictRule {
     pub worst_error: bool,
     pub accept_if_any_accepted: bool,
     pub always_accept: bool,
+    /// For the root: the first failed test decides, whichever group it is in.
+    pub in_test_order: bool,
 }
 
 /// A whole tree of groups, scored.
@@ -72,7 +76,12 @@ impl Group {
     /// skipped test reached, so tests still to run can stand in as accepted.
     pub fn tally(&self, results: &[(Verdict, Option<Credit>)]) -> Tally {
         let mut walk = Walk { results, groups: Vec::new(), reached: vec![false; results.len()] };
-        let root = walk.visit(self, 0, true);
+        let mut root = walk.visit(self, 0, true);
+        if self.verdict_rule.in_test_order && root.verdict.is_failure() {
+            let reached = results.iter().zip(&walk.reached).filter(|(_, reached)| **reached);
+            let first = reached.map(|((verdict, _), _)| *verdict).find(|verdict| verdict.is_failure());
+            root.verdict = first.unwrap_or(root.verdict);
+        }
         walk.groups.remove(0);
         Tally { root, groups: walk.groups, reached: walk.reached }
     }
@@ -157,7 +166,11 @@ impl Walk<'_> {
             if runs {
                 verdicts.push(part.verdict);
                 scores.push(part.score);
-                runs = !(group.stop_on_reject && part.verdict.is_failure());
+                // After partial credit the group isn't lost, and a later test may score less.
+                let in_part = group.aggregate != Aggregate::AllOrNothing
+                    && matches!(member, Member::Test { index, .. } if self.results[*index].1.is_some())
+                    && part.score > 0.0;
+                runs = !(group.stop_on_reject && part.verdict.is_failure() && !in_part);
             }
         }
         result.max_score = rounded(group.max_score.unwrap_or_else(|| group.aggregate.of(best.into_iter())));

@@ -1,5 +1,7 @@
 //! Loads problems. Each format is only a loader into the one [`Problem`].
 
+mod archive;
+mod groups;
 mod native;
 mod pairs;
 mod recipes;
@@ -9,6 +11,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub(crate) use archive::unpack;
 pub(crate) use native::load_without_tests;
 pub(crate) use pairs::is_sample;
 pub(crate) use recipes::check_test_name;
@@ -16,7 +19,7 @@ pub(crate) use recipes::check_test_name;
 use crate::{
     config::Config,
     error::{Context, Result, bail},
-    model::Problem,
+    model::{Problem, Rules},
     program::is_clutter,
     text,
 };
@@ -30,6 +33,19 @@ pub(crate) fn load(path: &Path, config: &Config) -> Result<Problem> {
         bail!("{} is a file; name the problem first, then the submission", path.display());
     }
     native::load(path, config)
+}
+
+/// Refuses names that can't stand in for the standard streams.
+fn check_file_names(rules: &Rules) -> Result<()> {
+    for name in rules.input_file.iter().chain(&rules.output_file) {
+        if ["", ".", ".."].contains(&name.as_str()) || name.contains(['/', '\0']) || name.len() > 200 {
+            bail!("{name:?} can't be the input or output file; use a plain name such as input.txt");
+        }
+        if rules.interactor.is_some() {
+            bail!("an interactive problem uses the standard streams, so it can't use the file {name}");
+        }
+    }
+    Ok(())
 }
 
 /// The folders of the workspace's problems, in natural order.

@@ -2,14 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::Deserialize;
+
 use super::{
-    LIBRARY, entries, id_of, pairs,
+    LIBRARY, entries,
+    groups::{self, GroupTable},
+    id_of, pairs,
     recipes::{self, RecipeTable},
 };
 use crate::{
-    config::{Config, read_toml, settings_file},
+    config::{Config, Mebibytes, Seconds, read_toml, settings_file},
     error::{Context, Error, Result, bail},
-    model::{Authoring, Expectation, Problem, Solution, Source, SourceFile, Verdict},
+    model::{Arbiter, Authoring, Convention, Expectation, Problem, Solution, Source, SourceFile, Verdict},
     program::files_under,
     text,
 };
@@ -34,26 +38,50 @@ settings_file! {
         raw: bool,
         reference: Option<PathBuf>,
         recipe: Vec<RecipeTable>,
+        input_file: Option<String>,
+        output_file: Option<String>,
+        checker: Option<ArbiterTable>,
+        interactor: Option<ArbiterTable>,
+        total: Option<GroupTable>,
+        group: Vec<GroupTable>,
     }
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct ArbiterTable {
+    program: Option<PathBuf>,
+    convention: Convention,
+    args: Vec<toml::Value>,
+    full_score: Option<f64>,
+    time_limit: Option<Seconds>,
+    memory_limit: Option<Mebibytes>,
+}
+
 pub(super) fn load(folder: &Path, config: &Config) -> Result<Problem> {
-    let mut problem = load_without_tests(folder, config)?;
+    let (mut problem, file) = read(folder, config)?;
     let tests_folder = problem.authoring.tests_folder.clone().unwrap_or_default();
     if tests_folder.is_dir() {
-        (problem.tests, problem.secrets) = pairs::find_tests(&tests_folder)?;
+        (problem.tests, problem.secrets) = pairs::find_tests(&tests_folder, problem.rules.interactor.is_some())?;
     }
     if tests_folder == folder {
         // A submission may lie among the tests, so they are hidden one by one.
         problem.secrets.extend(problem.tests.iter().flat_map(|test| [test.input.clone(), test.answer.clone()]));
+        problem.secrets.retain(|secret| secret.exists());
     } else {
         problem.secrets.extend(tests_folder.canonicalize());
     }
+    problem.scoring = groups::scoring(file.total, file.group, &problem.tests)
+        .map_err(|error| error.about(folder.join(FILE).display()))?;
     Ok(problem)
 }
 
 /// All but the tests, for a command that makes or mends them.
 pub(crate) fn load_without_tests(folder: &Path, config: &Config) -> Result<Problem> {
+    Ok(read(folder, config)?.0)
+}
+
+fn read(folder: &Path, config: &Config) -> Result<(Problem, ProblemFile)> {
     let listing = entries(folder)?;
     let named = |name: &str| listing.iter().find(|path| id_of(path).eq_ignore_ascii_case(name));
     let file: ProblemFile = named(FILE).map(|path| read_toml(path)).transpose()?.unwrap_or_default();
@@ -64,6 +92,10 @@ pub(crate) fn load_without_tests(folder: &Path, config: &Config) -> Result<Probl
 
     let shelf = folder.parent().filter(|parent| parent.ends_with("problems"));
     let programs = Programs::new(folder, shelf, &listing, config)?;
+    rules.checker = programs.arbiter("checker", file.checker.as_ref()).map_err(in_file)?;
+    rules.interactor = programs.arbiter("interactor", file.interactor.as_ref()).map_err(in_file)?;
+    (rules.input_file, rules.output_file) = (file.input_file.clone(), file.output_file.clone());
+    super::check_file_names(&rules).map_err(in_file)?;
     let generator = programs.tool("generator")?;
     let recipes = recipes::expand(&file.recipe, |name| match name {
         Some(name) => programs.load_tool(&folder.join(name)),
@@ -72,7 +104,8 @@ pub(crate) fn load_without_tests(folder: &Path, config: &Config) -> Result<Probl
         }
     });
     let is_structured = named(FILE).is_some() || shelf.is_some();
-    let holds_pairs = || pairs::find_tests(folder).map_or(true, |(tests, _)| !tests.is_empty());
+    let holds_pairs =
+        || pairs::find_tests(folder, rules.interactor.is_some()).map_or(true, |(tests, _)| !tests.is_empty());
     let tests_folder = match named("tests") {
         Some(tests) if is_structured => tests.clone(),
         None if is_structured && !holds_pairs() => folder.join("tests"),
@@ -93,7 +126,7 @@ pub(crate) fn load_without_tests(folder: &Path, config: &Config) -> Result<Probl
         tests_folder: Some(tests_folder),
     };
     let (id, folder) = (id_of(folder), folder.to_owned());
-    Ok(Problem { id, title: file.title, folder, rules, authoring, warnings, ..Problem::default() })
+    Ok((Problem { id, title: file.title.clone(), folder, rules, authoring, warnings, ..Problem::default() }, file))
 }
 
 /// Finds the programs that belong to a problem.
@@ -144,6 +177,29 @@ impl<'a> Programs<'a> {
 
     fn tool(&self, stem: &str) -> Result<Option<Source>> {
         self.only(self.listing, stem)?.map(|path| self.load_tool(path)).transpose()
+    }
+
+    /// The checker or the interactor, as `role` says.
+    fn arbiter(&self, role: &str, table: Option<&ArbiterTable>) -> Result<Option<Arbiter>> {
+        let source = match table.and_then(|table| table.program.as_ref()) {
+            Some(path) => Some(self.load_tool(&self.folder.join(path))?),
+            None => self.tool(role)?,
+        };
+        let unstated = ArbiterTable::default();
+        let (source, table) = match (source, table) {
+            (None, None) => return Ok(None),
+            (None, Some(_)) => bail!("[{role}] needs a program; add one such as {role}.cpp, or name it with `program`"),
+            (Some(source), table) => (source, table.unwrap_or(&unstated)),
+        };
+        let full_score = table.full_score.unwrap_or(1.0);
+        if !(full_score.is_finite() && full_score > 0.0) {
+            bail!("[{role}]: full_score must be above 0, not {full_score}");
+        }
+        let mut limits = Arbiter::DEFAULT_LIMITS;
+        limits.time = table.time_limit.map_or(limits.time, |time| time.0);
+        limits.memory_bytes = table.memory_limit.map_or(limits.memory_bytes, |size| size.0);
+        let args = recipes::words(&table.args);
+        Ok(Some(Arbiter { source, convention: table.convention, args, limits, full_score: Some(full_score) }))
     }
 
     /// `reference/ID.*` in the workspace, or else `reference.*` in the problem's folder.

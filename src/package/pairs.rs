@@ -115,7 +115,7 @@ fn without_data_extension(file: &str) -> &str {
 }
 
 /// A test's name, its input and its answer, as indexes into the list of files.
-type Pair = (String, usize, usize);
+type Pair = (String, usize, Option<usize>);
 
 #[derive(Default)]
 struct Candidate {
@@ -151,8 +151,9 @@ fn candidates(files: &[String], free: &[bool], naming: Naming) -> Vec<Candidate>
     merged.into_values().flatten().collect()
 }
 
-/// Pairs up relative paths. A file that is plainly half of a test is an error.
-fn pair_up(files: &[String], folder: &Path) -> Result<Vec<Pair>> {
+/// Pairs up relative paths. A file that is plainly half of a test is an error, but for an
+/// `interactive` problem's input.
+fn pair_up(files: &[String], folder: &Path, interactive: bool) -> Result<Vec<Pair>> {
     let mut free = vec![true; files.len()];
     let (mut pairs, mut halves) = (Vec::new(), Vec::new());
     for (index, naming) in NAMINGS.into_iter().enumerate() {
@@ -167,7 +168,7 @@ fn pair_up(files: &[String], folder: &Path) -> Result<Vec<Pair>> {
             match (&candidate.inputs[..], candidate.answers.iter().min()) {
                 (&[input], Some(&(_, answer))) => {
                     candidate.answers.iter().map(|&(_, at)| at).chain([input]).for_each(|at| free[at] = false);
-                    pairs.push((candidate.name, input, answer));
+                    pairs.push((candidate.name, input, Some(answer)));
                 }
                 (&[one, other, ..], Some(_)) => {
                     bail!(
@@ -177,6 +178,10 @@ fn pair_up(files: &[String], folder: &Path) -> Result<Vec<Pair>> {
                         files[other],
                         candidate.name
                     )
+                }
+                (&[input], None) if interactive && (in_use || index == 0) => {
+                    free[input] = false;
+                    pairs.push((candidate.name, input, None));
                 }
                 (&[input, ..], None) => {
                     halves.push((in_use || index == 0, input, "has no expected output; add it, or remove the input"))
@@ -204,7 +209,8 @@ pub(crate) fn is_sample(name: &str) -> bool {
 }
 
 /// The tests under a folder, and the real places of those that are reached through links.
-pub(super) fn find_tests(folder: &Path) -> Result<(Vec<Test>, Vec<PathBuf>)> {
+/// An `interactive` problem's test may name an answer that doesn't exist.
+pub(super) fn find_tests(folder: &Path, interactive: bool) -> Result<(Vec<Test>, Vec<PathBuf>)> {
     let (mut names, mut paths, mut linked) = (Vec::new(), Vec::new(), Vec::new());
     let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
     for entry in walk.filter_entry(|entry| !is_clutter(entry.file_name()) && !is_build_output(entry.path())) {
@@ -220,7 +226,7 @@ pub(super) fn find_tests(folder: &Path) -> Result<(Vec<Test>, Vec<PathBuf>)> {
             paths.push(entry.into_path());
         }
     }
-    let pairs = pair_up(&names, folder)?;
+    let pairs = pair_up(&names, folder, interactive)?;
     let within = |prefix: &&str| pairs.iter().all(|(name, ..)| name.starts_with(prefix));
     let wrapper = ["tests/", "test/"].into_iter().find(within).unwrap_or_default();
     let mut tests: Vec<Test> = pairs
@@ -231,7 +237,7 @@ pub(super) fn find_tests(folder: &Path) -> Result<(Vec<Test>, Vec<PathBuf>)> {
                 public: is_sample(&name),
                 name,
                 input: paths[*input].clone(),
-                answer: paths[*answer].clone(),
+                answer: answer.map_or_else(|| paths[*input].with_extension("out"), |at| paths[at].clone()),
                 ..Test::default()
             }
         })
@@ -288,13 +294,13 @@ mod tests {
             let name = |pattern: &str, number: &u32| pattern.replace('#', &number.to_string());
             let mut files: Vec<String> = numbers.iter().flat_map(|n| [name(input, n), name(answer, n)]).collect();
             files.extend(["read_in.py", "notes.txt", "main.o"].map(String::from));
-            let pairs = pair_up(&files, Path::new("")).unwrap();
+            let pairs = pair_up(&files, Path::new(""), false).unwrap();
             prop_assert_eq!(pairs.len(), numbers.len());
-            prop_assert!(pairs.iter().all(|(_, input, answer)| input % 2 == 0 && input + 1 == *answer));
+            prop_assert!(pairs.iter().all(|(_, input, answer)| input % 2 == 0 && Some(input + 1) == *answer));
 
             let partner = files[lost ^ 1].clone();
             files.remove(lost);
-            let error = pair_up(&files, Path::new("")).unwrap_err().to_string();
+            let error = pair_up(&files, Path::new(""), false).unwrap_err().to_string();
             prop_assert!(error.starts_with(&partner), "{}", error);
         }
     }

@@ -34,6 +34,11 @@ pub(crate) fn check_test_name(name: &str) -> Result<()> {
     Ok(())
 }
 
+/// A program's arguments, which may be written without quotes if they are numbers.
+pub(super) fn words(args: &[toml::Value]) -> Vec<String> {
+    args.iter().map(|arg| arg.as_str().map_or_else(|| arg.to_string(), String::from)).collect()
+}
+
 /// One recipe for each test. `generator` loads the program of a given name, or the default one.
 pub(super) fn expand(
     tables: &[RecipeTable],
@@ -47,8 +52,7 @@ pub(super) fn expand(
             bail!("recipe {}: recipes may make at most {MOST_TESTS} tests", table.name);
         }
         let generator = generator(table.generator.as_deref().map(Path::new))?;
-        let args: Vec<String> =
-            table.args.iter().map(|arg| arg.as_str().map_or_else(|| arg.to_string(), String::from)).collect();
+        let args = words(&table.args);
         for offset in 0..count {
             let name = table.count.map_or(table.name.clone(), |_| format!("{}-{}", table.name, offset + 1));
             if !names.insert(name.clone()) {
