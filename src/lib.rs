@@ -42,7 +42,9 @@ mod author;
 mod class;
 #[cfg(feature = "cluster")]
 mod cluster;
+mod doctor;
 mod hunt;
+mod starter;
 mod verify;
 
 mod cli;

@@ -21,6 +21,8 @@ use crate::{
     store,
 };
 
+pub(super) const FATAL_SIGNALS: &[i32] = &[SIGINT, SIGTERM, SIGHUP];
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
 pub(super) struct Session {
@@ -57,7 +59,7 @@ impl Session {
 
     /// A judge for a command that runs programs. It warns if they won't be contained.
     pub fn judge(&self) -> Result<Judge> {
-        let judge = self.judge_with(Sandbox::Auto, &[SIGINT, SIGTERM, SIGHUP])?;
+        let judge = self.judge_with(Sandbox::Auto, FATAL_SIGNALS)?;
         warn_if_uncontained(&judge)?;
         Ok(judge)
     }
@@ -114,4 +116,20 @@ fn clean_up_on(signals: &[i32], temp: &Path) {
             }
         });
     });
+}
+
+/// The paths of the problems named or, if none is, of all in the workspace.
+pub(super) fn named_or_all(judge: &Judge, names: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    if !names.is_empty() {
+        return names.iter().map(|name| judge.locate(name)).collect();
+    }
+    match (crate::package::in_workspace(&judge.config)?, &judge.config.workspace) {
+        (_, None) => {
+            Err(Error::new("there is no judge.toml here or above; name a problem's folder, or run `judge init`"))
+        }
+        (none, Some(root)) if none.is_empty() => {
+            Err(Error::new(format_args!("{} has no problems; `judge new ID` makes one", root.display())))
+        }
+        (problems, _) => Ok(problems),
+    }
 }

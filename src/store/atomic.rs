@@ -41,7 +41,8 @@ pub(crate) fn replace_file(path: &Path, contents: &[u8]) -> Result<()> {
 /// Writes all the files or none, and replaces nothing.
 pub(crate) fn create_files(files: &[(&Path, &[u8])]) -> Result<()> {
     let _writing = WRITES.read();
-    let staged: Vec<_> = files.iter().map(|(path, contents)| staged(path, contents)).collect::<Result<_>>()?;
+    let staged: Vec<_> =
+        files.iter().map(|(path, contents)| Ok(staged(path, contents)?.into_temp_path())).collect::<Result<_>>()?;
     for (done, (file, (path, _))) in staged.into_iter().zip(files).enumerate() {
         if let Err(error) = file.persist_noclobber(path) {
             for (written, _) in &files[..done] {

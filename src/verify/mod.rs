@@ -1,1 +1,87 @@
 //! Checks a problem: its inputs are legal, and each solution gets the verdict that it must.
+
+mod inputs;
+mod solutions;
+
+pub(crate) use inputs::InputFault;
+pub(crate) use solutions::{Checked, Finding};
+
+use crate::{
+    Judge,
+    error::{Result, bail},
+    grade::Reuse,
+    model::{Problem, Verdict},
+};
+
+pub(crate) struct Verification {
+    pub problem: String,
+    pub tests: usize,
+    /// Whether a validator saw the inputs.
+    pub validated: bool,
+    pub input_faults: Vec<InputFault>,
+    /// The reference first.
+    pub solutions: Vec<Checked>,
+    /// What was not checked, and what is odd but allowed.
+    pub notices: Vec<String>,
+}
+
+impl Verification {
+    pub fn has_surprise(&self) -> bool {
+        !self.input_faults.is_empty() || self.solutions.iter().any(Checked::is_surprise)
+    }
+
+    /// Whether something that should have been checked could not be.
+    pub fn is_incomplete(&self) -> bool {
+        self.solutions.iter().any(Checked::is_failure_of_ours)
+    }
+
+    /// The accepted solution that comes nearest to its time limit, and its share of that limit.
+    pub fn slowest_accepted(&self) -> Option<(&Checked, f64)> {
+        let accepted = self.solutions.iter().filter_map(|checked| {
+            let report = checked.report().filter(|report| report.verdict == Verdict::Accepted)?;
+            Some((checked, report.slowest_ms() / (report.limits.time.as_secs_f64() * 1000.0)))
+        });
+        accepted.max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// The too-slow solution that comes nearest to passing, and how many time limits it takes.
+    pub fn fastest_too_slow(&self) -> Option<(&Checked, f64)> {
+        self.solutions.iter().filter_map(|checked| Some((checked, checked.overrun?))).min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+}
+
+/// A too-slow solution is followed up to this many time limits.
+pub(crate) const FOLLOWED_UP_TO: u32 = 3;
+
+/// The number of times that [`verify`] calls `on_step`.
+pub(crate) fn steps(problem: &Problem) -> usize {
+    solutions::of(problem).len() + 1
+}
+
+pub(crate) fn verify(
+    judge: &Judge,
+    problem: &Problem,
+    reuse: Reuse,
+    on_step: &(dyn Fn() + Sync),
+) -> Result<Verification> {
+    if problem.tests.is_empty() {
+        bail!("{} has no tests; add one with `judge add`", problem.folder.display());
+    }
+    judge.pool.install(|| {
+        let mut notices = Vec::new();
+        let (validated, input_faults) = inputs::check(&judge.workshop, problem, reuse, &mut notices)?;
+        on_step();
+        let solutions = solutions::check(&judge.workshop, problem, reuse, on_step);
+        if problem.authoring.reference.is_none() {
+            notices.push("there is no reference solution".into());
+        }
+        Ok(Verification {
+            problem: problem.id.clone(),
+            tests: problem.tests.len(),
+            validated,
+            input_faults,
+            solutions,
+            notices,
+        })
+    })
+}
