@@ -38,6 +38,16 @@ pub(crate) fn replace_file(path: &Path, contents: &[u8]) -> Result<()> {
     staged(path, contents)?.persist(path).map(drop).at(path)
 }
 
+/// Replaces files that belong together. Whenever it stops, no new one lies beside an old one.
+pub(crate) fn replace_files(files: &[(&Path, &[u8])]) -> Result<()> {
+    let _writing = WRITES.read();
+    let staged: Vec<_> = files.iter().map(|(path, contents)| staged(path, contents)).collect::<Result<_>>()?;
+    for (path, _) in files.iter().skip(1).filter(|(path, _)| path.exists()) {
+        fs::remove_file(path).at(path)?;
+    }
+    staged.into_iter().zip(files).try_for_each(|(file, (path, _))| file.persist(path).map(drop).at(path))
+}
+
 /// Writes all the files or none, and replaces nothing.
 pub(crate) fn create_files(files: &[(&Path, &[u8])]) -> Result<()> {
     let _writing = WRITES.read();
