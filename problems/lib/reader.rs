@@ -78,10 +78,7 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(input: &'a [u8]) -> Self {
-        Self {
-            rest: input,
-            line_number: 0,
-        }
+        Self { rest: input, line_number: 0 }
     }
 
     /// The number of the line read last, counted from 1.
@@ -145,10 +142,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A line of integers, each with a name for messages and a range of its own.
-    pub fn integers<T: Integer, const N: usize>(
-        &mut self,
-        fields: [(&str, RangeInclusive<T>); N],
-    ) -> Result<[T; N]> {
+    pub fn integers<T: Integer, const N: usize>(&mut self, fields: [(&str, RangeInclusive<T>); N]) -> Result<[T; N]> {
         let mut values = [T::default(); N];
         for (index, token) in self.tokens(N)?.into_iter().enumerate() {
             let (name, range) = &fields[index];
@@ -158,24 +152,14 @@ impl<'a> Reader<'a> {
     }
 
     /// A line of `count` integers, all in `range`.
-    pub fn integer_list<T: Integer>(
-        &mut self,
-        name: &str,
-        count: usize,
-        range: RangeInclusive<T>,
-    ) -> Result<Vec<T>> {
+    pub fn integer_list<T: Integer>(&mut self, name: &str, count: usize, range: RangeInclusive<T>) -> Result<Vec<T>> {
         let tokens = self.tokens(count)?;
         let parse = |token| self.integer(token, name, &range);
         tokens.into_iter().map(parse).collect()
     }
 
     /// One of the [`tokens`](Self::tokens) of the line read last, as an integer in `range`.
-    pub fn integer<T: Integer>(
-        &self,
-        token: &[u8],
-        name: &str,
-        range: &RangeInclusive<T>,
-    ) -> Result<T> {
+    pub fn integer<T: Integer>(&self, token: &[u8], name: &str, range: &RangeInclusive<T>) -> Result<T> {
         let text = String::from_utf8_lossy(token);
         match text.parse::<T>() {
             // Printing it back rules out `+1`, `01` and `-0`.

@@ -122,11 +122,7 @@ pub fn plan(args: &Args, rng: &mut Rng, rows: usize, cols: usize) -> Grid {
     let thickness = args.number("thickness", 1..=1000);
     let transpose = args.number("transpose", 0..=1);
     let transpose = transpose.unwrap_or_else(|| rng.below(2)) == 1;
-    let (rows, cols) = if transpose {
-        (cols, rows)
-    } else {
-        (rows, cols)
-    };
+    let (rows, cols) = if transpose { (cols, rows) } else { (rows, cols) };
     let plan = match shape {
         Shape::Empty => Grid::filled(rows, cols, OPEN),
         Shape::Solid => Grid::filled(rows, cols, WALL),

@@ -26,12 +26,8 @@ pub enum Spread {
 }
 
 impl Spread {
-    pub const NAMED: [(&'static str, Spread); 4] = [
-        ("random", Spread::Random),
-        ("apart", Spread::Apart),
-        ("remote", Spread::Remote),
-        ("near", Spread::Near),
-    ];
+    pub const NAMED: [(&'static str, Spread); 4] =
+        [("random", Spread::Random), ("apart", Spread::Apart), ("remote", Spread::Remote), ("near", Spread::Near)];
 
     /// Any spread, but `Random` most often.
     pub fn any(rng: &mut Rng) -> Self {
