@@ -1,5 +1,12 @@
 //! A problem author's work: making tests, and checking them.
 
+pub(crate) mod add;
+pub(crate) mod answers;
+pub(crate) mod changes;
+mod ledger;
+mod oracle;
+pub(crate) mod recipes;
+pub(crate) mod scaffold;
 mod tools;
 
 pub(crate) use tools::{Legality, Solver, Validators, generate, name_is_free, save_test};

@@ -116,6 +116,10 @@ impl Problem {
         let Some(folder) = &self.authoring.tests_folder else {
             bail!("{} is a package, which the judge never alters; `judge import` makes a copy that it can", self.id);
         };
+        // A bare folder's tests are named from its `tests` folder only while all of them are in it.
+        let holds_all = |inner: &PathBuf| self.tests.iter().all(|test| test.input.starts_with(inner));
+        let inner = ["tests", "test"].into_iter().map(|inner| folder.join(inner)).find(holds_all);
+        let folder = inner.as_ref().filter(|_| !self.tests.is_empty()).unwrap_or(folder);
         Ok(["in", "out"].map(|extension| folder.join(format!("{name}.{extension}"))))
     }
 }
@@ -127,13 +131,18 @@ pub(crate) fn name_is_free(problem: &Problem, name: &str) -> Result<bool> {
         && !problem.new_test_paths(name)?.iter().any(|path| path.exists()))
 }
 
-/// Writes a new pair, both files or neither, as `STEM-N` with the first free N. Returns its name.
-pub(crate) fn save_test(problem: &Problem, stem: &str, input: &[u8], answer: &[u8]) -> Result<String> {
+/// `STEM-N`, with the first free N.
+pub(super) fn free_name(problem: &Problem, stem: &str) -> Result<String> {
     let mut number = 1;
     while !name_is_free(problem, &format!("{stem}-{number}"))? {
         number += 1;
     }
-    let name = format!("{stem}-{number}");
+    Ok(format!("{stem}-{number}"))
+}
+
+/// Writes a new pair, both files or neither, as `STEM-N` with the first free N. Returns its name.
+pub(crate) fn save_test(problem: &Problem, stem: &str, input: &[u8], answer: &[u8]) -> Result<String> {
+    let name = free_name(problem, stem)?;
     let [input_path, answer_path] = problem.new_test_paths(&name)?;
     store::create_files(&[(&answer_path, answer), (&input_path, input)])?;
     Ok(name)

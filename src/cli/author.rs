@@ -1,11 +1,214 @@
-use super::{Exit, Session};
-use crate::error::Result;
+//! `judge new`, `judge add` and `judge gen`
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::{Exit, Session, output, run::read_input, session::load_problem};
+use crate::{
+    Judge,
+    author::{
+        add::{self, Offer},
+        answers,
+        changes::{Change, Status},
+        recipes,
+        scaffold::{self, Kind},
+    },
+    error::{Result, bail},
+    package, render,
+};
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    /// Start a problem in the workspace, from a small one that works
+    New(New),
+    /// Add a test: check its input, and get its answer from the reference
+    Add(Add),
+    /// Make the tests that the recipes in problem.toml describe
+    Gen(Gen),
+}
+
+#[derive(clap::Args)]
+pub(super) struct New {
+    /// The name of its folder in problems/
+    id: String,
+    /// How it is judged
+    #[arg(long, default_value = "batch", ignore_case = true)]
+    kind: Kind,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Add {
+    /// A problem's id in the workspace, or the path of a folder
+    problem: PathBuf,
+    /// The test's input (- for standard input)
+    input: PathBuf,
+    /// Its expected output, which the reference must agree with [default: the reference's output]
+    #[arg(long, value_name = "FILE")]
+    expected: Option<PathBuf>,
+    /// Its name; one that starts with "sample" makes it public [default: added-N]
+    #[arg(long)]
+    name: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Gen {
+    /// Ids in the workspace, or paths of folders [default: every problem in the workspace]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<PathBuf>,
+    /// Write nothing; report the generated tests that have drifted from their recipes
+    #[arg(long)]
+    check: bool,
+    /// Generate nothing; list the expected files, of all tests, that the reference contradicts
+    #[arg(long, conflicts_with = "check")]
+    answers: bool,
+    /// With --answers: rewrite those files, but never a sample's
+    #[arg(long, requires = "answers", conflicts_with = "check")]
+    save: bool,
+}
 
 impl Command {
-    pub fn execute(self, _session: &Session) -> Result<Exit> {
-        match self {}
+    pub fn execute(self, session: &Session) -> Result<Exit> {
+        match self {
+            Self::New(command) => command.execute(session),
+            Self::Add(command) => command.execute(session),
+            Self::Gen(command) => command.execute(session),
+        }
     }
+}
+
+impl New {
+    fn execute(self, session: &Session) -> Result<Exit> {
+        let judge = session.judge()?;
+        let made = scaffold::create(&judge.config, &self.id, self.kind)?;
+        let unfinished = format!("{0} was created without its generated tests, which `judge gen {0}` makes", self.id);
+        let tests = follow_recipes(&judge, &made.folder, true).map_err(|error| error.about(&unfinished))?;
+        if let Some(test) = tests.iter().find(|test| !test.is_settled()) {
+            bail!("{unfinished}: {}: {}", test.name, test.message);
+        }
+        match session.json {
+            true => output::print_json(&json!({
+                "schema": 1,
+                "problem": self.id,
+                "kind": self.kind,
+                "files": made.files,
+                "generated": tests.iter().map(|test| &test.name).collect::<Vec<_>>(),
+            }))?,
+            false => output::print(render::author::scaffold(&self.id, &made.files, tests.len())),
+        }
+        Ok(Exit::Yes)
+    }
+}
+
+impl Add {
+    fn execute(self, session: &Session) -> Result<Exit> {
+        if self.input == Path::new("-") && self.expected.as_ref() == Some(&self.input) {
+            bail!("standard input can't be both the input and --expected; put one in a file");
+        }
+        let judge = session.judge()?;
+        let problem = load_problem(&judge, &self.problem)?;
+        let read = |path: &Path| read_input(&session.existing(path), problem.rules.raw);
+        let (input, expected) = (read(&self.input)?, self.expected.as_deref().map(read).transpose()?);
+        let added = match add::add(&judge, &problem, Offer { name: self.name, input, expected })? {
+            Ok(added) => added,
+            Err(refusal) => {
+                match session.json {
+                    true => output::print_json(&json!({
+                        "schema": 1,
+                        "problem": problem.id,
+                        "added": false,
+                        "reason": refusal.reason,
+                        "message": refusal.message,
+                    }))?,
+                    false => output::print(render::author::refusal(&refusal)),
+                }
+                return Ok(Exit::No);
+            }
+        };
+        if added.trimmed {
+            output::warn("blanks at the ends of lines or of the input were dropped, since the validator refuses them");
+        }
+        // The test is safe on disk, so say so before the solutions are built.
+        if !session.json {
+            output::print(render::author::added(&added));
+        }
+        let bar = output::progress("trying the solutions", problem.authoring.solutions.len());
+        let trials = add::try_solutions(&judge, &added, || bar.inc(1));
+        drop(bar);
+        for trial in &trials {
+            match trial.verdict {
+                None => output::warn(format_args!("{} was not tried: {}", trial.name, trial.message)),
+                Some(verdict) if trial.failed() && !trial.known_wrong => {
+                    output::warn(format_args!("{} gets {verdict} on the new test: {}", trial.name, trial.message))
+                }
+                Some(_) => {}
+            }
+        }
+        match session.json {
+            true => output::print_json(&json!({
+                "schema": 1,
+                "problem": problem.id,
+                "added": true,
+                "name": added.name,
+                "files": added.paths.each_ref().map(|path| path.to_string_lossy()),
+                "solutions": trials,
+            }))?,
+            false => output::print(render::author::catches(&trials)),
+        }
+        Ok(Exit::Yes)
+    }
+}
+
+impl Gen {
+    fn execute(self, session: &Session) -> Result<Exit> {
+        let judge = session.judge()?;
+        let folders = match (&self.problems[..], &judge.config.workspace) {
+            ([], Some(_)) => package::in_workspace(&judge.config)?,
+            ([], None) => bail!("there is no judge.toml here or above; name a problem's folder"),
+            (names, _) => names.iter().map(|name| judge.locate(name)).collect::<Result<_>>()?,
+        };
+        if folders.is_empty() {
+            bail!("the workspace has no problems; `judge new ID` starts one");
+        }
+        let (mut exit, mut results) = (Exit::Yes, Vec::new());
+        for folder in &folders {
+            let id = package::id_of(folder);
+            let (changes, fault) = match self.changes(&judge, folder) {
+                // Tests added by hand may be broken still.
+                Ok(changes) if changes.iter().all(Change::is_settled) => (Some(changes), judge.problem(folder).err()),
+                Ok(changes) => (Some(changes), None),
+                Err(error) => (None, Some(error)),
+            };
+            if let Some(changes) = changes.as_ref().filter(|_| !session.json) {
+                output::print(render::author::changes(&id, changes));
+            }
+            let changes = changes.unwrap_or_default();
+            let faults = fault.iter().map(|error| session.report(&error.clone().about(&id)));
+            exit = changes.iter().map(exit_for).chain(faults).fold(exit, Exit::max);
+            results.push(json!({"problem": id, "tests": changes, "error": fault.map(|error| error.to_string())}));
+        }
+        if session.json {
+            output::print_json(&json!({"schema": 1, "ok": exit == Exit::Yes, "problems": results}))?;
+        }
+        Ok(exit)
+    }
+
+    fn changes(&self, judge: &Judge, folder: &Path) -> Result<Vec<Change>> {
+        if !self.answers {
+            return follow_recipes(judge, folder, !self.check);
+        }
+        let problem = load_problem(judge, folder)?;
+        let bar = output::progress(&problem.id, problem.tests.len());
+        answers::review(judge, &problem, self.save, || bar.inc(1))
+    }
+}
+
+fn follow_recipes(judge: &Judge, folder: &Path, save: bool) -> Result<Vec<Change>> {
+    let problem = recipes::load_leniently(judge, folder)?;
+    let bar = output::progress(&problem.id, problem.authoring.recipes.len());
+    recipes::follow(judge, &problem, save, || bar.inc(1))
+}
+
+fn exit_for(change: &Change) -> Exit {
+    if change.status == Status::Failed { Exit::NoAnswer } else { Exit::yes_if(change.is_settled()) }
 }

@@ -3,6 +3,7 @@
 //! Terminal text holds colour codes; the printer strips them where they aren't wanted. Names and
 //! other users' text must pass through `text::escape_line` before they join it.
 
+pub(crate) mod author;
 pub(crate) mod diff;
 pub(crate) mod junit;
 pub(crate) mod report;
