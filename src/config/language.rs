@@ -127,6 +127,13 @@ impl Languages {
         Ok(Self(languages))
     }
 
+    /// Languages that another machine has resolved, in its order.
+    #[cfg(feature = "cluster")]
+    pub fn from_list(list: impl IntoIterator<Item = Language>) -> Result<Self> {
+        let checked = list.into_iter().map(|language| language.check().map(|()| Arc::new(language)));
+        checked.collect::<Result<_>>().map(Self)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
         self.0.iter()
     }

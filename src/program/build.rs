@@ -71,17 +71,30 @@ impl Plan {
 impl Workshop {
     pub fn plan(&self, submission: &Submission) -> Result<Plan> {
         let (label, allowed) = (submission.label(), &submission.allowed[..]);
+        let words = match (self.source_of(submission)?, &submission.form) {
+            (Some(source), _) => return self.plan_source(&source, self.allowed_paths(allowed)?),
+            (None, Form::Command(words)) => words.clone(),
+            (None, Form::Path(path)) => {
+                if path.metadata().at(path)?.permissions().mode() & 0o111 == 0 {
+                    bail!("{label} is not marked executable; run `chmod +x` on it");
+                }
+                vec![std::path::absolute(path).at(path)?.into()]
+            }
+            (None, Form::Source(_)) => Vec::new(),
+        };
+        self.command(&words, label, allowed).map(Plan::Ready)
+    }
+
+    /// A submission's files. `None` for a command or an executable.
+    pub fn source_of(&self, submission: &Submission) -> Result<Option<Source>> {
         let mut source = match &submission.form {
-            Form::Command(words) => return self.command(words, label, allowed).map(Plan::Ready),
+            Form::Command(_) => return Ok(None),
             Form::Source(source) => source.clone(),
             Form::Path(path) => {
+                let label = submission.label();
                 let is_source = submission.language.is_some() || self.languages.of_file(&label).is_some();
                 if !is_source && path.is_file() && command::is_runnable(path) {
-                    if path.metadata().at(path)?.permissions().mode() & 0o111 == 0 {
-                        bail!("{label} is not marked executable; run `chmod +x` on it");
-                    }
-                    let words = [std::path::absolute(path).at(path)?.into()];
-                    return self.command(&words, label, allowed).map(Plan::Ready);
+                    return Ok(None);
                 }
                 Source::at(path, label)?
             }
@@ -91,19 +104,24 @@ impl Workshop {
         source.files.retain(|file| {
             !self.runner.forbids(&file.path) || self.languages.of_file(&real_name(&file.path)).is_some()
         });
-        self.plan_source(&source, self.allowed_paths(allowed)?)
+        Ok(Some(source))
+    }
+
+    /// `None` for a program that its own scripts build and run. It looks for no toolchain.
+    pub fn language_of(&self, source: &Source) -> Result<Option<Arc<Language>>> {
+        let has = |name: &str| source.files.iter().any(|file| file.name == name);
+        match &source.language {
+            _ if source.scripts && (has("build") || has("run")) => Ok(None),
+            Some(name) if !source.files.is_empty() => self.languages.named(name).cloned().map(Some),
+            _ => implied_language(source, &self.languages).map(Some),
+        }
     }
 
     pub fn plan_source(&self, source: &Source, allowed: Vec<PathBuf>) -> Result<Plan> {
-        let has = |name: &str| source.files.iter().any(|file| file.name == name);
-        if source.scripts && (has("build") || has("run")) {
+        let Some(language) = self.language_of(source)? else {
             // A script may call any compiler.
             let toolchains = self.languages.iter().filter_map(|language| self.toolchain(language).ok()).collect();
             return self.compilation(&source.label, script_language(), toolchains, Layout::verbatim(source)?, allowed);
-        }
-        let language = match &source.language {
-            Some(name) if !source.files.is_empty() => self.languages.named(name)?.clone(),
-            _ => implied_language(source, &self.languages)?,
         };
         let toolchains = vec![self.toolchain(&language)?];
         let layout = Layout::new(source, &language, &self.languages)?;

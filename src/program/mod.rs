@@ -35,8 +35,8 @@ use crate::{
 /// Builds programs, and remembers the toolchains that it has found.
 pub(crate) struct Workshop {
     pub runner: Arc<Runner>,
-    pub store: Store,
-    pub gate: MemoryGate,
+    pub store: Arc<Store>,
+    pub gate: Arc<MemoryGate>,
     pub languages: Languages,
     compile_limits: Limits,
     toolchains: Mutex<HashMap<String, Result<Arc<Toolchain>>>>,
@@ -47,7 +47,23 @@ pub(crate) struct Workshop {
 impl Workshop {
     pub fn new(runner: Runner, store: Store, gate: MemoryGate, languages: Languages, compile_limits: Limits) -> Self {
         let (toolchains, building) = Default::default();
-        Self { runner: Arc::new(runner), store, gate, languages, compile_limits, toolchains, building }
+        let (runner, store, gate) = (Arc::new(runner), Arc::new(store), Arc::new(gate));
+        Self { runner, store, gate, languages, compile_limits, toolchains, building }
+    }
+
+    /// Shares this one's sandbox, cache and memory, but builds by another machine's settings. Each
+    /// language gets what `toolchain` gives it, so none of its commands runs outside the sandbox.
+    #[cfg(feature = "cluster")]
+    pub fn with_settings(
+        &self,
+        languages: Languages,
+        compile_limits: Limits,
+        toolchain: impl Fn(&Language) -> Result<Arc<Toolchain>>,
+    ) -> Self {
+        let found = languages.iter().map(|language| (toolchain::memo_key(language), toolchain(language)));
+        let (toolchains, building) = (Mutex::new(found.collect()), Mutex::default());
+        let (runner, store, gate) = (self.runner.clone(), self.store.clone(), self.gate.clone());
+        Self { runner, store, gate, languages, compile_limits, toolchains, building }
     }
 }
 

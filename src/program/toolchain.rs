@@ -43,6 +43,11 @@ pub(crate) struct Toolchain {
 }
 
 impl Toolchain {
+    pub fn new(tools: BTreeMap<String, PathBuf>, paths: Vec<PathBuf>, version: String) -> Self {
+        let toolchain = Self { tools, paths, version, stamps: Vec::new() };
+        Self { stamps: toolchain.current_stamps(), ..toolchain }
+    }
+
     fn current_stamps(&self) -> Vec<Option<Stamp>> {
         self.tools.values().map(|tool| store::stamp(tool)).collect()
     }
@@ -56,8 +61,7 @@ impl Workshop {
     /// It is a [`Kind::MissingToolchain`] error if the language isn't installed.
     pub fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
         let mut known = self.toolchains.lock().unwrap();
-        let key = store::key_of(&(&language.id, language));
-        known.entry(key).or_insert_with(|| self.find_toolchain(language).map(Arc::new)).clone()
+        known.entry(memo_key(language)).or_insert_with(|| self.find_toolchain(language).map(Arc::new)).clone()
     }
 
     fn find_toolchain(&self, language: &Language) -> Result<Toolchain> {
@@ -84,6 +88,10 @@ impl Workshop {
         self.store.insert(Shelf::Toolchains, &key, |path| fs::write(path, json).at(path))?;
         Ok(toolchain)
     }
+}
+
+pub(super) fn memo_key(language: &Language) -> String {
+    store::key_of(&(&language.id, language))
 }
 
 fn missing(language: &Language, why: &str) -> Error {
@@ -130,9 +138,7 @@ fn probe(language: &Language, mut tools: BTreeMap<String, PathBuf>) -> Result<To
     });
     let version =
         version.unwrap_or_default().lines().find(|line| !line.trim().is_empty()).unwrap_or_default().to_owned();
-    let mut toolchain = Toolchain { tools, paths, version, stamps: Vec::new() };
-    toolchain.stamps = toolchain.current_stamps();
-    Ok(toolchain)
+    Ok(Toolchain::new(tools, paths, version))
 }
 
 /// Whether a folder can be a toolchain's own, rather than one that holds the user's files.
