@@ -23,7 +23,7 @@ use crate::{
 
 pub(super) const FATAL_SIGNALS: &[i32] = &[SIGINT, SIGTERM, SIGHUP];
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Common options")]
 pub(super) struct Session {
     /// Look for the workspace from DIR upward
