@@ -1,0 +1,75 @@
+//! The names that learning management systems give to the files in a bulk download.
+
+use super::names::is_number;
+
+/// Whose a file or a folder is.
+#[derive(Debug, PartialEq)]
+pub(super) struct Tag<'a> {
+    pub student: String,
+    pub id: &'a str,
+    pub late: bool,
+    /// The name that the student gave the file. It is empty for a folder of files.
+    pub file: &'a str,
+}
+
+/// `NAME_ID_assignsubmission_file`, then perhaps `_` and a file's name.
+pub(super) fn moodle(name: &str) -> Option<Tag<'_>> {
+    let (owner, rest) = name.split_once("_assignsubmission_")?;
+    let (student, id) = owner.rsplit_once('_').filter(|(_, id)| is_number(id))?;
+    let file = rest.split_once('_').map_or("", |(_plugin, file)| file);
+    Some(Tag { student: student.to_owned(), id, late: false, file })
+}
+
+/// `NAME_[LATE_]USER_FILE_` and a file's name, where the name may be `[LATE_]anon`. A typed answer
+/// has no file id.
+pub(super) fn canvas(name: &str) -> Option<Tag<'_>> {
+    let parts: Vec<&str> = name.split('_').collect();
+    (1..parts.len().saturating_sub(1)).find_map(|at| {
+        let (owner, id, rest) = (&parts[..at], parts[at], &parts[at + 1..]);
+        let student: Vec<&str> = owner.iter().copied().filter(|&part| part != "LATE").collect();
+        let file_from = match rest {
+            ["text.html" | "link.html"] => at + 1,
+            [file_id, _, ..] if is_number(file_id) => at + 2,
+            _ => return None,
+        };
+        let file = name.splitn(file_from + 1, '_').last()?;
+        let late = student.len() < owner.len();
+        (is_number(id) || student == ["anon"]).then(|| Tag { student: student.join("_"), id, late, file })
+    })
+}
+
+/// Canvas saves a second upload of `main.py` as `main-1.py`.
+pub(super) fn without_upload_number(file: &str) -> Option<String> {
+    let (stem, extension) = file.rsplit_once('.')?;
+    let (stem, _) = stem.rsplit_once('-').filter(|(_, number)| number.len() <= 2 && is_number(number))?;
+    Some(format!("{stem}.{extension}"))
+}
+
+/// GitHub Classroom clones into `SLUG-submissions/SLUG-USER`.
+pub(super) fn classroom_user<'a>(class_folder: &str, repository: &'a str) -> Option<&'a str> {
+    let slug = class_folder.strip_suffix("-submissions")?;
+    repository.strip_prefix(slug)?.strip_prefix('-').filter(|user| !user.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn any_file_name_survives_either_prefix(
+            student in "[a-z학생]{1,6}(_[a-z]{1,3})?", id in "[0-9]{1,6}", late: bool, file in "[a-z0-9_ -]{1,12}\\.py",
+        ) {
+            let tag = |late| Some(Tag { student: student.clone(), id: &id, late, file: &file });
+            let name = format!("{student}_{}{id}_77_{file}", if late { "LATE_" } else { "" });
+            prop_assert_eq!(canvas(&name), tag(late));
+            let name = format!("{student}_{id}_assignsubmission_file_{file}");
+            prop_assert_eq!(moodle(&name), tag(false));
+        }
+    }
+}
