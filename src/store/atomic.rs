@@ -38,6 +38,14 @@ pub(crate) fn replace_file(path: &Path, contents: &[u8]) -> Result<()> {
     staged(path, contents)?.persist(path).map(drop).at(path)
 }
 
+/// [`replace_file`], for contents that are written as they are made.
+pub(crate) fn replace_file_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let _writing = WRITES.read();
+    let mut file = io::BufWriter::new(staged(path, &[])?);
+    fill(&mut file)?;
+    file.into_inner().at(path)?.persist(path).map(drop).at(path)
+}
+
 /// Replaces files that belong together. Whenever it stops, no new one lies beside an old one.
 pub(crate) fn replace_files(files: &[(&Path, &[u8])]) -> Result<()> {
     let _writing = WRITES.read();

@@ -15,7 +15,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-pub(crate) use atomic::{create_files, create_folder, finish_writes, replace_file, replace_files};
+pub(crate) use atomic::{create_files, create_folder, finish_writes, replace_file, replace_file_with, replace_files};
 use serde::Serialize;
 use walkdir::WalkDir;
 
