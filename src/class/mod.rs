@@ -76,7 +76,10 @@ pub(crate) struct Student {
 pub(crate) enum Entry {
     Missing,
     /// The teacher must settle something first.
-    Unclear { file: String, why: String },
+    Unclear {
+        file: String,
+        why: String,
+    },
     Work(Work),
 }
 
@@ -120,7 +123,8 @@ impl Class {
         if chosen.is_none() && others.is_empty() {
             bail!("there are no problems to grade against; name each with --problem PATH, or run this in a workspace");
         }
-        let ids = problems.iter().map(|problem| problem.id.clone()).chain(others.iter().map(|path| package::id_of(path)));
+        let ids =
+            problems.iter().map(|problem| problem.id.clone()).chain(others.iter().map(|path| package::id_of(path)));
         let catalogue = Catalogue::new(ids);
 
         let teachers = request.roster.and_then(|roster| roster.canonicalize().ok()).into_iter();
@@ -219,7 +223,8 @@ fn tell_apart(piles: &mut [Pile]) {
 }
 
 fn file_name(student: &str) -> String {
-    let safe = |character: char| if character.is_alphanumeric() || " -()".contains(character) { character } else { '_' };
+    let safe =
+        |character: char| if character.is_alphanumeric() || " -()".contains(character) { character } else { '_' };
     let name: String = student.chars().take(56).map(safe).collect();
     Some(name.trim_matches([' ', '-'])).filter(|name| !name.is_empty()).unwrap_or("_").to_owned()
 }

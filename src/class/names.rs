@@ -8,7 +8,11 @@ use unicode_normalization::UnicodeNormalization;
 pub(super) fn words(name: &str) -> Vec<String> {
     let characters: Vec<char> = name.nfkc().flat_map(char::to_lowercase).collect();
     let kind = |character: &char| (character.is_alphanumeric(), character.is_numeric());
-    characters.chunk_by(|a, b| kind(a) == kind(b)).filter(|run| run[0].is_alphanumeric()).map(String::from_iter).collect()
+    characters
+        .chunk_by(|a, b| kind(a) == kind(b))
+        .filter(|run| run[0].is_alphanumeric())
+        .map(String::from_iter)
+        .collect()
 }
 
 /// What is left of a name when case, spacing and punctuation don't matter.

@@ -51,9 +51,10 @@ impl ReportFolder {
         let list = fs::read_to_string(path.join(LIST)).unwrap_or_default();
         let stays_inside = |name: &&str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
         let earlier: BTreeSet<String> = list.lines().filter(stays_inside).map(Into::into).collect();
-        let pages = class.students.iter().flat_map(|student| {
-            [Self::DETAILS, Self::FEEDBACK].map(|folder| format!("{folder}/{}", student.page))
-        });
+        let pages = class
+            .students
+            .iter()
+            .flat_map(|student| [Self::DETAILS, Self::FEEDBACK].map(|folder| format!("{folder}/{}", student.page)));
         let planned: BTreeSet<String> =
             [Self::INDEX, Self::JSON, Self::CSV, Self::JUNIT].map(String::from).into_iter().chain(pages).collect();
         // Where letter case doesn't count, a page of ours answers to a student's new spelling.
@@ -82,7 +83,8 @@ impl ReportFolder {
             verdict: Verdict,
             score: Option<f64>,
         }
-        let file: Results = serde_json::from_reader(BufReader::new(File::open(self.path.join(Self::JSON)).ok()?)).ok()?;
+        let file: Results =
+            serde_json::from_reader(BufReader::new(File::open(self.path.join(Self::JSON)).ok()?)).ok()?;
         // An entry with no score is ungraded, whichever test failed first.
         let standing = |one: &Graded| (Some(one.score.map_or(Verdict::JudgeError, |_| one.verdict)), one.score);
         Some(file.results.iter().map(|one| ((one.student.clone(), one.problem.clone()), standing(one))).collect())

@@ -18,8 +18,22 @@ const NAMES: [&str; 8] = ["student", "studentname", "fullname", "name", "이름"
 const GIVEN_NAMES: [&str; 2] = ["firstname", "givenname"];
 const FAMILY_NAMES: [&str; 3] = ["lastname", "surname", "familyname"];
 const IDS: [&str; 16] = [
-    "id", "studentid", "studentnumber", "idnumber", "학번", "userid", "githubusername", "username", "user", "login",
-    "handle", "identifier", "sisuserid", "sisloginid", "email", "emailaddress",
+    "id",
+    "studentid",
+    "studentnumber",
+    "idnumber",
+    "학번",
+    "userid",
+    "githubusername",
+    "username",
+    "user",
+    "login",
+    "handle",
+    "identifier",
+    "sisuserid",
+    "sisloginid",
+    "email",
+    "emailaddress",
 ];
 /// A title or a note may stand above the headings.
 const LATEST_HEADING_ROW: usize = 10;
@@ -123,10 +137,13 @@ pub(super) fn enrol(path: &Path, piles: &mut Vec<Pile>) -> Result<Vec<String>> {
     let mut listed = vec![false; piles.len()];
     // The surest matches are made first, and each student matches once.
     for matches in [&both as &dyn Fn(&Enrolled) -> Vec<usize>, &named, &numbered] {
-        absent.retain(|student| matches(student).into_iter().find(|&at| !listed[at]).map(|at| listed[at] = true).is_none());
+        absent.retain(|student| {
+            matches(student).into_iter().find(|&at| !listed[at]).map(|at| listed[at] = true).is_none()
+        });
     }
     let unlisted = piles.iter().zip(listed).filter(|(_, listed)| !listed).map(|(pile, _)| pile.name.clone()).collect();
-    let empty_handed = |student: Enrolled| Pile { name: student.name, id: student.ids.into_iter().next(), ..Pile::default() };
+    let empty_handed =
+        |student: Enrolled| Pile { name: student.name, id: student.ids.into_iter().next(), ..Pile::default() };
     piles.extend(absent.into_iter().map(empty_handed));
     Ok(unlisted)
 }

@@ -1,6 +1,9 @@
 //! `judge grade`
 
-use std::{io::{self, BufWriter, Write}, path::PathBuf};
+use std::{
+    io::{self, BufWriter, Write},
+    path::PathBuf,
+};
 
 use rayon::prelude::*;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};

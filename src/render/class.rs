@@ -27,7 +27,8 @@ pub(crate) fn terminal(book: &Gradebook, rows: &[Row], changes: Option<&[Change]
         let [before, after] = [change.before, change.after].map(standing);
         format!("{}, {}: {before} → {after}", escape_line(&change.student.name), escape_line(change.problem))
     };
-    screen += &section(&paint(BOLD, "Changed since the last report"), changes.into_iter().flatten().map(change).collect());
+    screen +=
+        &section(&paint(BOLD, "Changed since the last report"), changes.into_iter().flatten().map(change).collect());
     let cells = || rows.iter().flat_map(|row| row.marks.iter().zip(&class.problems).map(move |cell| (row, cell)));
     let ungraded = cells().filter_map(|(row, (mark, problem))| {
         let Mark::Ungraded(why) = mark else { return None };

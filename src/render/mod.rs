@@ -4,9 +4,11 @@
 //! other users' text must pass through `text::escape_line` before they join it.
 
 pub(crate) mod author;
+pub(crate) mod class;
 pub(crate) mod diff;
 pub(crate) mod junit;
 pub(crate) mod report;
+pub(crate) mod results;
 pub(crate) mod style;
 pub(crate) mod table;
 pub(crate) mod verify;

@@ -32,7 +32,10 @@ pub(crate) fn csv(book: &Gradebook, rows: &[Row]) -> Result<String> {
 /// Keeps a spreadsheet from taking a name for a formula. Where lists are split at semicolons, a
 /// cell starts after each of those too.
 fn inert(name: &str) -> String {
-    let guard = |cell: &str| match cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
+    let guard = |cell: &str| match cell
+        .trim_start_matches([' ', '"'])
+        .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+    {
         true => format!("'{cell}"),
         false => cell.to_owned(),
     };
@@ -93,12 +96,13 @@ pub(crate) fn json(book: &Gradebook, rows: &[Row], changes: &[Change], out: &mut
     };
     let problems = class.problems.iter().zip(&class.max_scores);
     let changes = changes.iter().map(|change| {
-        let [before, after] = [change.before, change.after].map(|(verdict, points)| json!({"verdict": verdict, "score": score(points)}));
+        let [before, after] =
+            [change.before, change.after].map(|(verdict, points)| json!({"verdict": verdict, "score": score(points)}));
         json!({"student": change.student.name, "problem": change.problem, "before": before, "after": after})
     });
-    let unused = class.all_strays().map(|(owner, stray)| {
-        json!({"student": owner.map(|owner| &owner.name), "file": stray.file, "reason": stray.reason})
-    });
+    let unused = class.all_strays().map(
+        |(owner, stray)| json!({"student": owner.map(|owner| &owner.name), "file": stray.file, "reason": stray.reason}),
+    );
     let (tests_run, tests_reused) = book.effort();
     let overview = json!({
         "problems": Value::from_iter(problems.map(|(problem, &best)| json!({"id": problem.id, "max_score": score(Some(best))}))),
