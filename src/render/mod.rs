@@ -9,6 +9,7 @@ pub(crate) mod diff;
 pub(crate) mod junit;
 pub(crate) mod report;
 pub(crate) mod results;
+pub(crate) mod stress;
 pub(crate) mod style;
 pub(crate) mod table;
 pub(crate) mod verify;

@@ -1,0 +1,36 @@
+//! `judge stress` and `judge harden`
+
+mod stress;
+
+use std::fmt::Arguments;
+
+use super::{Exit, Session, output};
+use crate::{error::Result, text};
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    /// Find a small input on which a submission fails
+    Stress(stress::Options),
+}
+
+impl Command {
+    pub fn execute(self, session: &Session) -> Result<Exit> {
+        match self {
+            Self::Stress(options) => options.execute(session),
+        }
+    }
+}
+
+/// Shows what a hunt is doing, on a terminal, until it is dropped.
+fn status_line(label: &str) -> impl Fn(Arguments) + Sync + use<> {
+    let bar = output::progress(label, 0);
+    if let Ok(style) = indicatif::ProgressStyle::with_template("{spinner} {prefix} {elapsed}  {wide_msg}") {
+        bar.set_style(style);
+    }
+    bar.set_message("building");
+    move |status| bar.set_message(text::escape_line(status.to_string()))
+}
+
+fn seconds(word: &str) -> Result<std::time::Duration, String> {
+    crate::model::seconds(word.parse().map_err(|_| "it must be a plain number")?)
+}
