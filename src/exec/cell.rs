@@ -13,7 +13,7 @@ use std::{
 
 use super::{
     Exceeded, Isolation, Launch, Outcome, Progress, View,
-    runner::helper_died,
+    runner::{halt_if_stopping, helper_died},
     wire::{self, Reply, Request},
 };
 use crate::error::{Context, Error, Result, bail};
@@ -64,7 +64,9 @@ impl Cell {
     }
 
     fn receive(&self) -> Result<(Reply, Vec<OwnedFd>)> {
-        match wire::receive(&self.socket).map_err(helper_died)? {
+        let reply = wire::receive(&self.socket).map_err(helper_died)?;
+        halt_if_stopping();
+        match reply {
             (Reply::Failed(why), _) => Err(Error::new(why)),
             reply => Ok(reply),
         }
@@ -121,6 +123,12 @@ impl Cell {
             launch.env.push(("HOME".into(), self.inside.clone().into()));
         }
         let (stdout, writer) = io::pipe().doing("making a pipe")?;
+        if self.isolation != Isolation::Off {
+            // Programs reopen `/dev/stdin` and `/dev/stdout`, and may run as another user.
+            for (stream, mode) in [(stdin, 0o444), (writer.as_fd(), 0o222)] {
+                rustix::fs::fchmod(stream, rustix::fs::Mode::from_raw_mode(mode)).doing("sharing a stream")?;
+            }
+        }
         let output_left = launch.limits.output_bytes;
         self.running = true;
         self.send(&Request::Start(launch), &[stdin, writer.as_fd()])?;

@@ -214,12 +214,16 @@ impl Drop for Runner {
     }
 }
 
-pub(super) fn helper_died(cause: std::io::Error) -> Error {
-    // An interrupted run must not be reported, retried or stored.
+/// An interrupted run must not be reported, retried or stored.
+pub(super) fn halt_if_stopping() {
     while STOPPING.load(Relaxed) {
         thread::park();
     }
-    Error::of_kind(Kind::HelperDied, format_args!("the judge's helper process died ({cause})"))
+}
+
+pub(super) fn helper_died(cause: std::io::Error) -> Error {
+    halt_if_stopping();
+    Error::of_kind(Kind::HelperDied, format_args!("the judge's helper process died ({})", cause.kind()))
 }
 
 fn with_retries<T>(mut work: impl FnMut() -> Result<T>) -> Result<T> {

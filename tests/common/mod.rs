@@ -1,6 +1,8 @@
 //! Drives the real binary in a temporary folder.
 #![allow(dead_code)] // Each test file uses a part of this.
 
+pub mod walls;
+
 use std::{
     env, fs,
     io::Write,

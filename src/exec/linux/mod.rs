@@ -1,6 +1,7 @@
 //! The Linux sandbox: namespaces or Landlock for files, and seccomp for everything else.
 
 mod filter;
+mod footprint;
 mod identity;
 mod landlock;
 mod mounts;
@@ -43,6 +44,8 @@ fn checked(result: impl Into<i64>) -> io::Result<i64> {
 /// The warden's part. A new PID namespace takes effect with the next child: the server.
 pub(super) fn before_fork(setup: &Setup) -> io::Result<()> {
     rustix::thread::set_name(c"judge-helper")?;
+    // rustix looks this up on first use, in ways that the filter will forbid.
+    std::hint::black_box(rustix::param::page_size());
     adopt_orphans()?;
     if setup.isolation == Isolation::Namespaces {
         identity::unshare()?;
@@ -76,6 +79,7 @@ impl Confinement {
         // If the machine runs short of memory, a program should go before anything of the user's.
         let _ = fs::write("/proc/self/oom_score_adj", "1000");
         rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
+        let footprint = footprint::Footprint::new();
         let closed = |path| fs::metadata(path).is_ok_and(|metadata| metadata.permissions().mode() & 0o004 == 0);
         let private_files = setup.isolation == Isolation::Landlock || setup.exposure.whole.iter().any(closed);
 
@@ -97,6 +101,7 @@ impl Confinement {
         }
         let (pass, stack) = (Pass::new()?, spawn::Stack::new());
         let listener = step("seccomp", filter::install(setup, pass))?;
+        footprint.shrink();
         Ok(Self { pass, listener, files, scratch: setup.scratch.clone().into(), stack })
     }
 }

@@ -1,0 +1,196 @@
+//! Verdicts for the ways in which programs behave, under each runner.
+
+mod common;
+
+use std::process::Command;
+
+use common::{Desk, Ran, SUM_C, has_tools, walls::Walls};
+
+const HEADERS: &str = "#include <pthread.h>\n#include <signal.h>\n#include <stdio.h>\n#include <stdlib.h>\n\
+                       #include <string.h>\n#include <time.h>\n#include <unistd.h>\n";
+
+fn every_runner() -> impl Iterator<Item = Walls> {
+    Walls::for_this_user().into_iter().chain([Walls::OFF])
+}
+
+/// Judges a C program on the desk's `sum` under each runner.
+fn judge_c(desk: &Desk, source: &str, flags: &str, check: impl Fn(&Ran)) {
+    desk.write("a.c", format!("{HEADERS}{source}"));
+    for walls in every_runner() {
+        check(&walls.run(desk, &format!("sum a.c {flags}")));
+    }
+}
+
+fn gets(source: &str, flags: &str, verdict: &str, words: &str) {
+    judge_c(&Desk::with_sum(), source, flags, |ran| _ = ran.gets(verdict).says(words));
+}
+
+#[test]
+fn right_output_then_a_bad_end_is_re_with_the_cause() {
+    gets(r#"int main() { puts("3"); return 7; }"#, "", "RE", "exited with status 7");
+    gets(r#"int main() { puts("3"); fflush(stdout); *(volatile int *)0 = 1; }"#, "", "RE", "SIGSEGV");
+    gets(r#"int main() { puts("3"); abort(); }"#, "", "RE", "SIGABRT");
+    gets("int main() { raise(SIGKILL); }", "", "RE", "SIGKILL");
+}
+
+#[test]
+fn megabytes_on_standard_error_change_nothing() {
+    let noisy = |answer| format!(r#"int main() {{ for (int i = 0; i < 8000; i++) fprintf(stderr, "%1000d\n", i); puts("{answer}"); }}"#);
+    gets(&noisy(3), "", "AC", "");
+    let desk = Desk::with_sum();
+    let ran = desk.write("a.c", format!("{HEADERS}{}", noisy(4))).judge("run sum a.c");
+    assert!(ran.exits(1).says("standard error").stdout.len() < 4000);
+}
+
+#[test]
+fn large_input_and_output_at_once_do_not_deadlock() {
+    let (desk, lines) = (Desk::new(), "0123456789\n".repeat(500_000));
+    desk.write("sum/1.in", &lines).write("sum/1.out", &lines);
+    judge_c(&desk, "int main() { for (int c; (c = getchar()) != EOF;) putchar(c); }", "", |ran| _ = ran.gets("AC"));
+    let never_reads = r#"int main() { for (int i = 0; i < 500000; i++) puts("0123456789"); }"#;
+    judge_c(&desk, never_reads, "", |ran| _ = ran.gets("AC"));
+}
+
+#[test]
+fn endless_output_is_ole() {
+    gets(r#"int main() { signal(SIGPIPE, SIG_IGN); for (;;) printf("%9999d", 3); }"#, "--time-limit 20", "OLE", "64 MiB");
+}
+
+#[test]
+fn spinning_is_tle_and_sleeping_is_an_idle_tle() {
+    gets("int main() { for (;;); }", "--time-limit 0.1", "TLE", "more than 0.1 s of CPU time");
+    gets("int main() { pause(); }", "--time-limit 0.05", "TLE", "idle");
+    gets("int main() { close(1); close(2); raise(SIGSTOP); }", "--time-limit 0.05", "TLE", "idle");
+}
+
+/// Burns this thread's CPU for a number of milliseconds.
+const BURN: &str = "static void *burn(void *ms) { struct timespec t; do clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t); \
+                    while (t.tv_sec * 1000 + t.tv_nsec / 1000000 < (long)ms); return 0; }\n";
+
+#[test]
+fn the_time_of_threads_and_of_processes_is_summed() {
+    let threads = r#"int main() { pthread_t t[3]; for (int i = 0; i < 3; i++) pthread_create(t + i, 0, burn, (void *)100);
+                     for (int i = 0; i < 3; i++) pthread_join(t[i], 0); puts("3"); }"#;
+    gets(&format!("{BURN}{threads}"), "--time-limit 0.25", "TLE", "CPU time");
+    let desk = Desk::with_sum();
+    judge_c(&desk, &format!("{BURN}{threads}"), "", |ran| assert!(ran.gets("AC").each_test("cpu_ms")[0].as_f64().unwrap() >= 300.0));
+    desk.write("judge.toml", "[languages.c]\nprocesses = true");
+    let processes = r#"int main() { for (int i = 0; i < 3; i++) if (!fork()) return burn((void *)100), 0; while (wait(0) > 0); puts("3"); }"#;
+    judge_c(&desk, &format!("#include <sys/wait.h>\n{BURN}{processes}"), "--time-limit 0.25", |ran| _ = ran.gets("TLE"));
+}
+
+#[test]
+fn load_changes_no_verdict() {
+    let desk = Desk::new();
+    for test in 0..25 {
+        desk.write(&format!("sum/{test}.in"), if test < 24 { "burn" } else { "sleep" }).write(&format!("sum/{test}.out"), "3");
+    }
+    desk.write("a.c", format!(r#"{HEADERS}{BURN}int main() {{ if (getchar() == 's') pause(); burn((void *)300); puts("3"); }}"#));
+    let verdicts = desk.judge("run sum a.c --json --time-limit 0.5 --jobs 25").each_test("verdict");
+    assert_eq!(verdicts, [vec!["AC"; 24], vec!["TLE"]].concat());
+}
+
+#[test]
+fn memory_is_what_is_resident() {
+    let filling = |mib| format!(r#"char *volatile p; int main() {{ memset(p = malloc(900 << 20), 1, {mib} << 20); puts("3"); }}"#);
+    judge_c(&Desk::with_sum(), &filling(40), "--memory-limit 64", |ran| {
+        let kib = ran.gets("AC").each_test("memory_kib")[0].as_u64().unwrap();
+        assert!((40 << 10..43 << 10).contains(&kib), "{kib}");
+    });
+    judge_c(&Desk::with_sum(), &filling(900), "--memory-limit 64", |ran| _ = ran.gets("MLE"));
+    let after_main = "char *volatile p; void *fill(void *a) { usleep(20000); memset(p = malloc(200 << 20), 1, 200 << 20); pause(); return a; }
+                      int main() { pthread_t t; pthread_create(&t, 0, fill, 0); pthread_exit(0); }";
+    gets(after_main, "--memory-limit 64", "MLE", "64 MiB");
+}
+
+#[test]
+fn a_trivial_program_is_not_charged_for_the_judge() {
+    judge_c(&Desk::with_sum(), SUM_C, "", |ran| {
+        let kib = ran.gets("AC").each_test("memory_kib")[0].as_u64().unwrap();
+        // An unoptimised helper is itself larger.
+        assert!(kib < if cfg!(debug_assertions) { 8 << 10 } else { 4 << 10 }, "{kib}");
+    });
+}
+
+#[test]
+fn one_allocation_too_large_for_the_machine_is_mle() {
+    let desk = Desk::with_sum();
+    // Each touches a single page, should the kernel grant it.
+    desk.write("heap.c", "#include <stdlib.h>\nchar *volatile p; int main() { p = malloc(1L << 47); *p = 1; }");
+    desk.write("global.c", "char all[1L << 47]; int main(int n, char **v) { return ((volatile char *)all)[n]; }");
+    for walls in Walls::for_this_user() {
+        walls.run(&desk, "sum heap.c").gets("MLE").says("at once");
+    }
+    desk.write("global.c", desk.read("global.c").replace("47", "42"));
+    if std::fs::read_to_string("/proc/sys/vm/overcommit_memory").is_ok_and(|mode| mode.trim() != "1") {
+        desk.judge("run sum global.c --json").gets("MLE");
+    }
+}
+
+#[test]
+fn a_compiler_that_passes_its_limits_is_ce() {
+    let desk = Desk::with_sum();
+    let slow = "[languages.slow]\nextensions = ['c']\ncompile = ['sleep', '60']\nrun = ['true']";
+    desk.write("a.c", SUM_C).write("judge.toml", format!("compile_time_limit = 0.05\n{slow}"));
+    desk.judge("run sum a.c --json").gets("CE").says("the compiler was idle");
+    // The macros expand to 16 million tokens: some hundreds of MiB, were there no limit.
+    let doubling: String = (1..=24).map(|level| format!("#define M{level} M{0} M{0}\n", level - 1)).collect();
+    desk.write("judge.toml", "compile_memory_limit = 100").write("a.c", format!("#define M0 1,\n{doubling}int a[] = {{M24}}; int main() {{}}"));
+    desk.judge("run sum a.c --json").gets("CE").says("more than 100 MiB of memory");
+}
+
+#[test]
+fn a_missing_or_broken_toolchain_is_no_verdict() {
+    let desk = Desk::with_sum();
+    desk.write("a.c", SUM_C);
+    Ran::of(desk.command(&["run", "sum", "a.c"]).env("PATH", "/nowhere")).exits(2).says("gcc is not on PATH").never_says("CE");
+    desk.write("judge.toml", "[languages.c]\ncompile = ['gcc', '-lno-such-library', '{sources}']");
+    desk.judge("run sum a.c").exits(2).says("can't build even a trivial program");
+    desk.judge("run sum -- no-such-command").exits(2).says("no-such-command");
+    desk.write("a.xyz", "").judge("run sum a.xyz").exits(2).says("--language");
+}
+
+#[test]
+fn executables_and_scripts_run_with_their_libraries_and_interpreters() {
+    let desk = Desk::with_sum();
+    desk.write("three.c", "int three(void) { return 3; }").write("libs/.keep", "");
+    desk.write("a.c", "#include <stdio.h>\nint three(void); int main() { printf(\"%d\", three()); }");
+    desk.write("script", "#!/usr/bin/env python3\nprint(3)\n").write("sum.py", "print(sum(map(int, input().split())))");
+    let build = "cc -shared -fPIC three.c -o libs/libthree.so && cc a.c -o a -Llibs -lthree '-Wl,-rpath,$ORIGIN/libs' && chmod 700 a script";
+    assert!(Command::new("sh").args(["-c", build]).current_dir(desk.path("")).status().unwrap().success());
+    for walls in every_runner() {
+        walls.run(&desk, "sum a").gets("AC");
+        walls.run(&desk, "sum -- sh -c 'read a b; echo $((a + b)) | cat > /dev/stdout'").gets("AC");
+        if has_tools(&["python3"]) {
+            walls.run(&desk, "sum script").gets("AC");
+            walls.run(&desk, "sum -- python3 sum.py").gets("AC");
+        }
+    }
+}
+
+#[test]
+fn two_judges_can_build_the_same_source_at_once() {
+    let desk = Desk::with_sum();
+    desk.write("a.c", SUM_C);
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| _ = desk.judge("run sum a.c --json").gets("AC"));
+        }
+    });
+    assert_eq!(std::fs::read_dir(desk.cache().join("builds")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_build_is_reused_until_its_source_or_its_flags_change() {
+    let desk = Desk::with_sum();
+    let built_at = || desk.judge("run sum a.c --input sum/1.in").exits(0).stdout.clone();
+    let language = |flag| format!("[languages.c]\ncompile = ['sh', '-c', 'gcc {flag} -DWHEN=$(date +%s%N) -o main src/main.c']");
+    let source = "#include <stdio.h>\nint main() { printf(\"%ld\", WHEN); }";
+    desk.write("judge.toml", language("-O1")).write("a.c", source);
+    let first = built_at();
+    assert_eq!(built_at(), first);
+    desk.write("judge.toml", language("-O2"));
+    let second = built_at();
+    desk.write("a.c", format!("{source}\n"));
+    assert!(first != second && second != built_at());
+}
