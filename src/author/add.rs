@@ -11,7 +11,7 @@ use crate::{
     error::{Context, Result, bail},
     exec::Input,
     grade::{Options, map_in_order},
-    model::{Problem, Submission, Verdict},
+    model::{Member, Problem, Submission, Verdict},
     store, text,
 };
 
@@ -29,6 +29,8 @@ pub(crate) struct Added {
     pub answer: Vec<u8>,
     /// Blanks were dropped to make the input legal.
     pub trimmed: bool,
+    /// It is hidden, and the problem has groups, but none that holds it.
+    pub ungrouped: bool,
     /// The problem, with only the new test.
     alone: Problem,
 }
@@ -115,11 +117,14 @@ pub(crate) fn add(judge: &Judge, problem: &Problem, offer: Offer) -> Result<Resu
         (None, None) => bail!("{} has no reference to work out the answer; give it with --expected FILE", problem.id),
     };
     store::create_files(&[(&paths[1], &answer), (&paths[0], &input)])?;
-    let alone = reload_with(judge, problem, &name).map_err(|error| {
+    let mut alone = reload_with(judge, problem, &name).map_err(|error| {
         paths.iter().for_each(|path| _ = fs::remove_file(path));
         error.about(format_args!("a test named {name} can't be added"))
     })?;
-    Ok(Ok(Added { name, paths, answer, trimmed, alone }))
+    let is_loose = |member: &Member| matches!(member, Member::Test { worth: 0.0, .. });
+    let ungrouped =
+        alone.scoring.take().is_some_and(|root| root.members.iter().all(is_loose)) && !alone.tests[0].public;
+    Ok(Ok(Added { name, paths, answer, trimmed, ungrouped, alone }))
 }
 
 /// Drops blanks at the ends of lines, and empty lines at the end.
@@ -148,7 +153,6 @@ fn reload_with(judge: &Judge, before: &Problem, name: &str) -> Result<Problem> {
     if !grew_by_one || after.tests.is_empty() {
         bail!("the folder's tests would be read differently; name their files NAME.in and NAME.out");
     }
-    after.scoring = None;
     Ok(after)
 }
 

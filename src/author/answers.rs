@@ -40,7 +40,9 @@ pub(super) fn review_one(
     raw: bool,
     save: bool,
 ) -> Result<Change> {
-    let Some(dispute) = oracle.dispute(input, &text::read_data(expected, raw)?)? else {
+    // Only an interactive problem loads without it.
+    let held = if expected.exists() { text::read_data(expected, raw)? } else { Vec::new() };
+    let Some(dispute) = oracle.dispute(input, &held)? else {
         return Ok(Change::found(name, Status::Unchanged, ""));
     };
     let Some(answer) = dispute.answer else { bail!("{}", dispute.reason) };

@@ -195,7 +195,7 @@ impl<'a> Kitchen<'a> {
 
     /// An unchanged input's expected file may be made, but is never replaced.
     fn settle_answer(&self, name: &str, input: &Input, path: &Path, shelf: &Shelf, save: bool) -> Result<Change> {
-        match (path.exists(), save) {
+        match (path.exists() || shelf.problem.rules.interactor.is_some(), save) {
             (true, true) => Ok(Change::found(name, Status::Unchanged, "")),
             (true, false) => answers::review_one(&self.oracle, name, input, path, shelf.problem.rules.raw, false),
             (false, _) => Change::found(name, Status::MissingAnswer, "")

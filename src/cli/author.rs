@@ -14,7 +14,7 @@ use crate::{
         recipes,
         scaffold::{self, Kind},
     },
-    error::{Result, bail},
+    error::{Error, Result, bail},
     package, render,
 };
 
@@ -106,7 +106,7 @@ impl Add {
             bail!("standard input can't be both the input and --expected; put one in a file");
         }
         let judge = session.judge()?;
-        let problem = load_problem(&judge, &self.problem)?;
+        let problem = load_problem(&judge, &self.problem).map_err(|error| self.with_hint(error, session))?;
         let read = |path: &Path| read_input(&session.existing(path), problem.rules.raw);
         let (input, expected) = (read(&self.input)?, self.expected.as_deref().map(read).transpose()?);
         let added = match add::add(&judge, &problem, Offer { name: self.name, input, expected })? {
@@ -127,6 +127,9 @@ impl Add {
         };
         if added.trimmed {
             output::warn("blanks at the ends of lines or of the input were dropped, since the validator refuses them");
+        }
+        if added.ungrouped {
+            output::warn(format_args!("no [[group]] in problem.toml names {}, so it earns no points", added.name));
         }
         // The test is safe on disk, so say so before the solutions are built.
         if !session.json {
@@ -157,6 +160,16 @@ impl Add {
         }
         Ok(Exit::Yes)
     }
+
+    /// An input that was saved among the tests is taken for half of one.
+    fn with_hint(&self, error: Error, session: &Session) -> Error {
+        match session.existing(&self.input).canonicalize() {
+            Ok(input) if error.to_string().starts_with(&*input.to_string_lossy()) => Error::new(format_args!(
+                "{error}\nfor `judge add` to write the pair, move the input out of that folder"
+            )),
+            _ => error,
+        }
+    }
 }
 
 impl Gen {
@@ -171,7 +184,7 @@ impl Gen {
             bail!("the workspace has no problems; `judge new ID` starts one");
         }
         let (mut exit, mut results) = (Exit::Yes, Vec::new());
-        for folder in &folders {
+        for (at, folder) in folders.iter().enumerate() {
             let id = package::id_of(folder);
             let (changes, fault) = match self.changes(&judge, folder) {
                 // Tests added by hand may be broken still.
@@ -180,7 +193,8 @@ impl Gen {
                 Err(error) => (None, Some(error)),
             };
             if let Some(changes) = changes.as_ref().filter(|_| !session.json) {
-                output::print(render::author::changes(&id, changes));
+                let as_named = self.problems.get(at).map_or(id.clone(), |name| name.display().to_string());
+                output::print(render::author::changes(&as_named, changes));
             }
             let changes = changes.unwrap_or_default();
             let faults = fault.iter().map(|error| session.report(&error.clone().about(&id)));

@@ -67,18 +67,18 @@ fn label(change: &Change) -> &'static str {
         (Status::Changed, false) => "out of date",
         (Status::Removed, true) => "removed",
         (Status::Removed, false) => "left over",
-        (Status::MissingAnswer, true) => "answer written",
-        (Status::MissingAnswer, false) => "answer missing",
-        (Status::StaleAnswer, true) => "answer rewritten",
-        (Status::StaleAnswer, false) => "answer would change",
-        (Status::ContradictedSample, _) => "sample contradicted",
+        (Status::MissingAnswer, true) => "answered",
+        (Status::MissingAnswer, false) => "unanswered",
+        (Status::StaleAnswer, true) => "rewritten",
+        (Status::StaleAnswer, false) => "would change",
+        (Status::ContradictedSample, _) => "contradicted",
         (Status::Conflict, _) => "in conflict",
         (Status::Illegal, _) => "illegal",
         (Status::Failed, _) => "failed",
     }
 }
 
-/// One problem's tally, and each test that isn't up to date.
+/// One problem's tally, and each test that isn't up to date. `id` is the problem as the user named it.
 pub(crate) fn changes(id: &str, changes: &[Change]) -> String {
     let (mut tally, mut table) = (Vec::<(&str, usize)>::new(), Table::new("lll"));
     for change in changes {
@@ -104,7 +104,8 @@ fn advice(id: &str, changes: &[Change]) -> String {
     let pending = |statuses: &[Status]| changes.iter().any(|change| !change.saved && statuses.contains(&change.status));
     let command = |flags: &[&'static str]| style::shell_command(["judge", "gen", id].into_iter().chain(flags.to_vec()));
     let mut out = String::new();
-    if pending(&[Status::New, Status::Changed, Status::Removed, Status::MissingAnswer]) {
+    let is_blocked = pending(&[Status::Conflict, Status::Illegal, Status::Failed]);
+    if !is_blocked && pending(&[Status::New, Status::Changed, Status::Removed, Status::MissingAnswer]) {
         out += &format!("  {} {}\n", paint(DIM, "to follow the recipes:"), command(&[]));
     }
     if pending(&[Status::ContradictedSample]) {
@@ -120,7 +121,8 @@ pub(crate) fn scaffold(id: &str, files: &[PathBuf], generated: usize) -> String 
     let mut out = format!("{} {}\n", paint(GOOD.bold(), "created"), escape_line(id));
     out.extend(files.iter().map(|file| format!("  {}\n", escape_line(file.to_string_lossy().as_bytes()))));
     out += &format!("  and {}\n", count(generated, "generated test"));
-    out += "\nIt is a small problem that works. Rewrite its files, delete its sample, and then:\n";
+    out +=
+        "\nIt is a small problem that works. Rewrite its files, delete its sample and its wrong solution, and then:\n";
     let mut steps = Table::new("ll");
     for (command, rest, purpose) in [
         ("add", " FILE --expected FILE --name sample-1", "add a sample"),
