@@ -17,10 +17,7 @@ use crate::{
 
 /// Finds the expected files that the reference contradicts. `save` rewrites all but the samples'.
 pub(crate) fn review(judge: &Judge, problem: &Problem, save: bool, on_each: impl Fn() + Sync) -> Result<Vec<Change>> {
-    if save {
-        // Refuses a package that isn't ours.
-        problem.new_test_paths("any")?;
-    }
+    problem.own_tests_folder()?;
     let (oracle, raw) = (Oracle::build(&judge.workshop, problem)?, problem.rules.raw);
     Ok(judge.pool.install(|| {
         map_in_order(&problem.tests, |_, test| {

@@ -110,12 +110,18 @@ impl<'a> Solver<'a> {
 }
 
 impl Problem {
-    /// Where a new test's input and answer go. It is an error for a package that isn't ours.
-    pub(crate) fn new_test_paths(&self, name: &str) -> Result<[PathBuf; 2]> {
-        check_test_name(name)?;
+    /// It is an error for a package that isn't ours.
+    pub(super) fn own_tests_folder(&self) -> Result<&PathBuf> {
         let Some(folder) = &self.authoring.tests_folder else {
             bail!("{} is a package, which the judge never alters; `judge import` makes a copy that it can", self.id);
         };
+        Ok(folder)
+    }
+
+    /// Where a new test's input and answer go. It is an error for a package that isn't ours.
+    pub(crate) fn new_test_paths(&self, name: &str) -> Result<[PathBuf; 2]> {
+        check_test_name(name)?;
+        let folder = self.own_tests_folder()?;
         // A bare folder's tests are named from its `tests` folder only while all of them are in it.
         let holds_all = |inner: &PathBuf| self.tests.iter().all(|test| test.input.starts_with(inner));
         let inner = ["tests", "test"].into_iter().map(|inner| folder.join(inner)).find(holds_all);
