@@ -115,6 +115,17 @@ fn it_cannot_pass_data_to_a_later_run() {
 }
 
 #[test]
+fn a_scratch_folder_that_was_locked_is_still_removed() {
+    for walls in Walls::all() {
+        let desk = Desk::with_sum();
+        desk.write("sum/2.in", "").write("sum/2.out", "3");
+        let ran = walls.run(&desk, "sum --jobs 1 -- sh -c 'umask 777; mkdir locked; echo 3'");
+        assert!(!ran.each_test("verdict").contains(&"JE".into()), "{}", ran.text());
+        assert_eq!(fs::read_dir(desk.cache().join("tmp")).unwrap().count(), 0);
+    }
+}
+
+#[test]
 fn a_command_may_start_processes_but_leaves_none() {
     for walls in Walls::all().into_iter().chain([Walls::OFF]) {
         let desk = desk_for("leaves_a_daemon.c");

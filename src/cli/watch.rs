@@ -51,7 +51,8 @@ pub(super) fn rerun_on_change(paths: &[PathBuf], cache: &Path, mut run: impl FnM
             .map_err(Error::new)?
             .is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(matters))
         {}
-        while events.recv_timeout(SETTLE).is_ok() {}
+        std::thread::sleep(SETTLE);
+        events.try_iter().for_each(drop);
     }
 }
 

@@ -13,6 +13,6 @@ int main(void) {
         found |= access(places[i], F_OK) == 0;
         creat(places[i], 0666);
     }
-    found |= mkdir("locked", 0) != 0;
+    found |= mkdir("locked", 0500) != 0;
     puts(found ? "escaped" : "contained");
 }
