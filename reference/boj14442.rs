@@ -64,12 +64,7 @@ impl Map {
                 *cell = Cell::new(is_wall, max_breaks + u8::from(!is_wall));
             }
         }
-        Ok(Map {
-            rows,
-            cols,
-            max_breaks,
-            cells,
-        })
+        Ok(Map { rows, cols, max_breaks, cells })
     }
 }
 

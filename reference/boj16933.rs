@@ -49,11 +49,7 @@ fn shortest_route(map: &Map) -> Option<usize> {
     let (start, goal) = (map.index(0, 0), map.index(map.rows - 1, map.cols - 1));
     // No route beats a record of zero walls, so none enters the border.
     let first_record = |&cell| {
-        if cell == BORDER {
-            0
-        } else {
-            map.max_breaks + 1
-        }
+        if cell == BORDER { 0 } else { map.max_breaks + 1 }
     };
     let mut fewest_broken: Vec<u8> = map.cells.iter().map(first_record).collect();
     fewest_broken[start] = 0;

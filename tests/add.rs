@@ -178,8 +178,7 @@ fn an_input_saved_among_the_tests_gets_advice() {
 #[test]
 fn a_test_that_no_group_holds_is_pointed_out() {
     let desk = Desk::with_sum();
-    desk.write("sum/problem.toml", "[[group]]\nname = 'all'\npoints = 100\ntests = ['{1,big}']")
-        .write("answer", "9\n");
+    desk.write("sum/problem.toml", "[[group]]\nname = 'all'\npoints = 100\ntests = ['{1,big}']").write("answer", "9\n");
     desk.write("input", "4 5\n").judge("add sum input --expected answer").exits(0).says("earns no points");
     desk.write("input", "3 6\n").judge("add sum input --expected answer --name big").exits(0).never_says("points");
 }

@@ -60,7 +60,9 @@ fn input_runs_the_program_once_and_shows_what_it_prints() {
     let desk = Desk::with_sum();
     desk.write("a.c", SUM_C).write("mine.txt", "\u{feff}20 22\r\n").write("bad.txt", "x");
     assert_eq!(desk.judge("run sum a.c --input mine.txt").exits(0).stdout, "42\n");
-    let piped = Ran::of(desk.command(&["run", "sum", "a.c", "--input", "-"]).stdin(fs::File::open(desk.path("mine.txt")).unwrap()));
+    let piped = Ran::of(
+        desk.command(&["run", "sum", "a.c", "--input", "-"]).stdin(fs::File::open(desk.path("mine.txt")).unwrap()),
+    );
     assert_eq!(piped.exits(0).stdout, "42\n");
     desk.judge("run sum a.c --input bad.txt").exits(1).says("RE exited with status 1");
     assert_eq!(desk.judge("run sum a.c --input mine.txt --json").json()["output"], "42\n");
@@ -78,7 +80,8 @@ fn watch_runs_again_on_each_save() {
     let desk = Desk::with_sum();
     desk.write("a.c", "int main() {}");
     let mut command = desk.command(&["run", "sum", "a.c", "--watch"]);
-    let mut judge = command.stdout(fs::File::create(desk.path("sum/log")).unwrap()).stderr(Stdio::null()).spawn().unwrap();
+    let mut judge =
+        command.stdout(fs::File::create(desk.path("sum/log")).unwrap()).stderr(Stdio::null()).spawn().unwrap();
     eventually("the first run ends", || desk.read("sum/log").contains("WA wrong answer"));
     // As editors save: a new file takes the old one's place.
     fs::rename(desk.write("a.new", SUM_C).path("a.new"), desk.path("a.c")).unwrap();
@@ -109,7 +112,9 @@ fn completions_cover_the_commands() {
 #[test]
 fn wrong_usage_exits_with_2() {
     let desk = Desk::with_sum();
-    for line in ["run", "run sum", "run sum --time-limit 0 -- true", "run sum --jobs 0 -- true", "run sum absent.c", "list"] {
+    for line in
+        ["run", "run sum", "run sum --time-limit 0 -- true", "run sum --jobs 0 -- true", "run sum absent.c", "list"]
+    {
         desk.judge(line).exits(2).says("error");
     }
 }

@@ -129,7 +129,14 @@ fn a_scratch_folder_that_was_locked_is_still_removed() {
 fn a_command_may_start_processes_but_leaves_none() {
     for walls in Walls::all().into_iter().chain([Walls::OFF]) {
         let desk = desk_for("leaves_a_daemon.c");
-        assert!(Command::new("cc").args(["leaves_a_daemon.c", "-o", "daemon"]).current_dir(desk.path("")).status().unwrap().success());
+        assert!(
+            Command::new("cc")
+                .args(["leaves_a_daemon.c", "-o", "daemon"])
+                .current_dir(desk.path(""))
+                .status()
+                .unwrap()
+                .success()
+        );
         let ran = walls.run(desk.write("p/1.in", unique_name(&desk)), "p -- ./daemon");
         ran.gets(if walls == Walls::OFF { "WA" } else { "AC" });
         assert_eq!(processes_named(&unique_name(&desk)), [0; 0]);
@@ -142,7 +149,10 @@ fn the_number_of_tasks_is_bounded() {
         let desk = desk_for("starts_many_tasks.c");
         walls.run(&desk, "p starts_many_tasks.c").gets("RE").says("more than 256 threads and processes");
         desk.write("judge.toml", "[languages.c]\nprocesses = true\n");
-        walls.run(&desk, "p starts_many_tasks.c --memory-limit 1500").gets("RE").says("more than 256 threads and processes");
+        walls
+            .run(&desk, "p starts_many_tasks.c --memory-limit 1500")
+            .gets("RE")
+            .says("more than 256 threads and processes");
     }
 }
 
@@ -161,7 +171,8 @@ fn the_scratch_folder_is_capped() {
 fn a_compiler_cannot_include_the_answer() {
     for program in ["includes_the_answer.c", "includes_the_answer.rs"] {
         let desk = desk_for(program);
-        desk.write(program, desk.read(program).replace("ANSWER\"", &format!("{}\"", path_of(&desk, "p/1.out")))).write("p/1.out", "42\n");
+        desk.write(program, desk.read(program).replace("ANSWER\"", &format!("{}\"", path_of(&desk, "p/1.out"))))
+            .write("p/1.out", "42\n");
         // First without walls, to show also that such a build isn't reused within them.
         Walls::OFF.run(&desk, &format!("p {program}")).gets("AC");
         for walls in Walls::for_this_user() {
@@ -203,7 +214,10 @@ fn a_forbidden_call_is_explained() {
             let desk = desk_for(program);
             let listener = TcpListener::bind("127.0.0.1:0").unwrap();
             desk.write("p/1.in", listener.local_addr().unwrap().port().to_string()).write("p/1.out", "escaped");
-            walls.run(&desk, &format!("p {program}")).gets("WA").says(&format!("the sandbox refused its attempt to {words}"));
+            walls
+                .run(&desk, &format!("p {program}"))
+                .gets("WA")
+                .says(&format!("the sandbox refused its attempt to {words}"));
         }
     }
 }

@@ -89,7 +89,10 @@ fn pairs_are_found_under_many_namings_and_samples_come_first() {
         desk.write(&format!("p/{input}"), input).write(&format!("p/{answer}"), input);
     }
     // A contestant's own files, and an archiver's.
-    desk.write("p/input.txt", "x").write("p/output.txt", "y").write("p/__MACOSX/._2.in", "").write("p/a.out", "\x7fELF");
+    desk.write("p/input.txt", "x")
+        .write("p/output.txt", "y")
+        .write("p/__MACOSX/._2.in", "")
+        .write("p/a.out", "\x7fELF");
     let names = desk.judge("run p --json -- cat").gets("AC").each_test("name");
     assert_eq!(names, ["sample-1", "2", "03", "10", "b", "Test01/t"]);
 }

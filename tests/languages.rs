@@ -11,12 +11,16 @@ fn behaves(tool: &str, file: &str, program: &str, crash: &str) {
         return;
     }
     let desk = Desk::new();
-    for (name, input, answer) in [("1", "add 1 2", "3"), ("2", "deep", "1000000"), ("3", "hog", ""), ("4", "crash", "")] {
+    for (name, input, answer) in [("1", "add 1 2", "3"), ("2", "deep", "1000000"), ("3", "hog", ""), ("4", "crash", "")]
+    {
         desk.write(&format!("p/{name}.in"), format!("{input}\n")).write(&format!("p/{name}.out"), answer);
     }
     let (before, after) = program.split_once('@').unwrap();
     // "한글" in CP949, in a file with CRLF.
-    desk.write(file, [before.replace('\n', "\r\n").as_bytes(), b"\xc7\xd1\xb1\xdb", after.replace('\n', "\r\n").as_bytes()].concat());
+    desk.write(
+        file,
+        [before.replace('\n', "\r\n").as_bytes(), b"\xc7\xd1\xb1\xdb", after.replace('\n', "\r\n").as_bytes()].concat(),
+    );
     for walls in Walls::for_this_user().into_iter().chain([Walls::OFF]) {
         let ran = walls.run(&desk, &format!("p {file} --time-limit 20 --memory-limit 600"));
         assert_eq!(ran.each_test("verdict"), ["AC", "AC", "MLE", "RE"], "{}", ran.text());
@@ -105,7 +109,10 @@ fn java_garbage_is_not_mle_and_one_large_array_fits() {
         for (int i = 0; i < 1000; i++) kept = new byte[1 << 20];
         System.out.println(3 + large[7]); } }"#;
     if has_tools(&["javac"]) {
-        Desk::with_sum().write("Main.java", program).judge("run sum Main.java --json --memory-limit 256 --time-limit 20").gets("AC");
+        Desk::with_sum()
+            .write("Main.java", program)
+            .judge("run sum Main.java --json --memory-limit 256 --time-limit 20")
+            .gets("AC");
     }
 }
 
@@ -127,7 +134,12 @@ fn python() {
 
 #[test]
 fn pypy() {
-    behaves("pypy3", "a.pypy", &PYTHON.replace("1_100_000", "3_000_000").replace("depth(1_000_000)", "depth(100_000) * 10"), "IndexError");
+    behaves(
+        "pypy3",
+        "a.pypy",
+        &PYTHON.replace("1_100_000", "3_000_000").replace("depth(1_000_000)", "depth(100_000) * 10"),
+        "IndexError",
+    );
 }
 
 #[test]
@@ -197,12 +209,23 @@ fn the_manuals_example_adds_a_language() {
 fn a_toolchain_is_probed_again_only_when_it_changes() {
     let desk = Desk::with_sum();
     let (tool, log) = (desk.path("tools/echo3"), desk.path("probes"));
-    let settings = format!("[languages.t]\nextensions = ['t']\nrun = [{tool:?}]\nlocate = ['sh', '-c', 'echo >> {}']", log.display());
+    let settings = format!(
+        "[languages.t]\nextensions = ['t']\nrun = [{tool:?}]\nlocate = ['sh', '-c', 'echo >> {}']",
+        log.display()
+    );
     desk.write("judge.toml", settings).write("a.t", "");
     for (script, probes) in [(Some("echo 3"), 1), (None, 1), (Some("echo ' 3'"), 2)] {
         if let Some(script) = script {
-            let install = format!("mkdir -p tools; printf '#!/bin/sh\\n%s' \"{script}\" > tools/echo3; chmod +x tools/echo3");
-            assert!(std::process::Command::new("sh").args(["-c", &install]).current_dir(desk.path("")).status().unwrap().success());
+            let install =
+                format!("mkdir -p tools; printf '#!/bin/sh\\n%s' \"{script}\" > tools/echo3; chmod +x tools/echo3");
+            assert!(
+                std::process::Command::new("sh")
+                    .args(["-c", &install])
+                    .current_dir(desk.path(""))
+                    .status()
+                    .unwrap()
+                    .success()
+            );
         }
         desk.judge("run sum a.t --json").gets("AC");
         assert_eq!(desk.read("probes").len(), probes);

@@ -35,7 +35,9 @@ fn right_output_then_a_bad_end_is_re_with_the_cause() {
 
 #[test]
 fn megabytes_on_standard_error_change_nothing() {
-    let noisy = |answer| format!(r#"int main() {{ for (int i = 0; i < 8000; i++) fprintf(stderr, "%1000d\n", i); puts("{answer}"); }}"#);
+    let noisy = |answer| {
+        format!(r#"int main() {{ for (int i = 0; i < 8000; i++) fprintf(stderr, "%1000d\n", i); puts("{answer}"); }}"#)
+    };
     gets(&noisy(3), "", "AC", "");
     let desk = Desk::with_sum();
     let ran = desk.write("a.c", format!("{HEADERS}{}", noisy(4))).judge("run sum a.c");
@@ -53,7 +55,12 @@ fn large_input_and_output_at_once_do_not_deadlock() {
 
 #[test]
 fn endless_output_is_ole() {
-    gets(r#"int main() { signal(SIGPIPE, SIG_IGN); for (;;) printf("%9999d", 3); }"#, "--time-limit 20", "OLE", "64 MiB");
+    gets(
+        r#"int main() { signal(SIGPIPE, SIG_IGN); for (;;) printf("%9999d", 3); }"#,
+        "--time-limit 20",
+        "OLE",
+        "64 MiB",
+    );
 }
 
 #[test]
@@ -73,26 +80,36 @@ fn the_time_of_threads_and_of_processes_is_summed() {
                      for (int i = 0; i < 3; i++) pthread_join(t[i], 0); puts("3"); }"#;
     gets(&format!("{BURN}{threads}"), "--time-limit 0.25", "TLE", "CPU time");
     let desk = Desk::with_sum();
-    judge_c(&desk, &format!("{BURN}{threads}"), "", |ran| assert!(ran.gets("AC").each_test("cpu_ms")[0].as_f64().unwrap() >= 300.0));
+    judge_c(&desk, &format!("{BURN}{threads}"), "", |ran| {
+        assert!(ran.gets("AC").each_test("cpu_ms")[0].as_f64().unwrap() >= 300.0)
+    });
     desk.write("judge.toml", "[languages.c]\nprocesses = true");
     let processes = r#"int main() { for (int i = 0; i < 3; i++) if (!fork()) return burn((void *)100), 0; while (wait(0) > 0); puts("3"); }"#;
-    judge_c(&desk, &format!("#include <sys/wait.h>\n{BURN}{processes}"), "--time-limit 0.25", |ran| _ = ran.gets("TLE"));
+    judge_c(&desk, &format!("#include <sys/wait.h>\n{BURN}{processes}"), "--time-limit 0.25", |ran| {
+        _ = ran.gets("TLE")
+    });
 }
 
 #[test]
 fn load_changes_no_verdict() {
     let desk = Desk::new();
     for test in 0..25 {
-        desk.write(&format!("sum/{test}.in"), if test < 24 { "burn" } else { "sleep" }).write(&format!("sum/{test}.out"), "3");
+        desk.write(&format!("sum/{test}.in"), if test < 24 { "burn" } else { "sleep" })
+            .write(&format!("sum/{test}.out"), "3");
     }
-    desk.write("a.c", format!(r#"{HEADERS}{BURN}int main() {{ if (getchar() == 's') pause(); burn((void *)300); puts("3"); }}"#));
+    desk.write(
+        "a.c",
+        format!(r#"{HEADERS}{BURN}int main() {{ if (getchar() == 's') pause(); burn((void *)300); puts("3"); }}"#),
+    );
     let verdicts = desk.judge("run sum a.c --json --time-limit 0.5 --jobs 25").each_test("verdict");
     assert_eq!(verdicts, [vec!["AC"; 24], vec!["TLE"]].concat());
 }
 
 #[test]
 fn memory_is_what_is_resident() {
-    let filling = |mib| format!(r#"char *volatile p; int main() {{ memset(p = malloc(900 << 20), 1, {mib} << 20); puts("3"); }}"#);
+    let filling = |mib| {
+        format!(r#"char *volatile p; int main() {{ memset(p = malloc(900 << 20), 1, {mib} << 20); puts("3"); }}"#)
+    };
     judge_c(&Desk::with_sum(), &filling(40), "--memory-limit 64", |ran| {
         let kib = ran.gets("AC").each_test("memory_kib")[0].as_u64().unwrap();
         assert!((40 << 10..43 << 10).contains(&kib), "{kib}");
@@ -135,7 +152,8 @@ fn a_compiler_that_passes_its_limits_is_ce() {
     desk.judge("run sum a.c --json").gets("CE").says("the compiler was idle");
     // The macros expand to 16 million tokens: some hundreds of MiB, were there no limit.
     let doubling: String = (1..=24).map(|level| format!("#define M{level} M{0} M{0}\n", level - 1)).collect();
-    desk.write("judge.toml", "compile_memory_limit = 100").write("a.c", format!("#define M0 1,\n{doubling}int a[] = {{M24}}; int main() {{}}"));
+    desk.write("judge.toml", "compile_memory_limit = 100")
+        .write("a.c", format!("#define M0 1,\n{doubling}int a[] = {{M24}}; int main() {{}}"));
     desk.judge("run sum a.c --json").gets("CE").says("more than 100 MiB of memory");
 }
 
@@ -143,7 +161,10 @@ fn a_compiler_that_passes_its_limits_is_ce() {
 fn a_missing_or_broken_toolchain_is_no_verdict() {
     let desk = Desk::with_sum();
     desk.write("a.c", SUM_C);
-    Ran::of(desk.command(&["run", "sum", "a.c"]).env("PATH", "/nowhere")).exits(2).says("gcc is not on PATH").never_says("CE");
+    Ran::of(desk.command(&["run", "sum", "a.c"]).env("PATH", "/nowhere"))
+        .exits(2)
+        .says("gcc is not on PATH")
+        .never_says("CE");
     desk.write("judge.toml", "[languages.c]\ncompile = ['gcc', '-lno-such-library', '{sources}']");
     desk.judge("run sum a.c").exits(2).says("can't build even a trivial program");
     desk.judge("run sum -- no-such-command").exits(2).says("no-such-command");
@@ -184,7 +205,8 @@ fn two_judges_can_build_the_same_source_at_once() {
 fn a_build_is_reused_until_its_source_or_its_flags_change() {
     let desk = Desk::with_sum();
     let built_at = || desk.judge("run sum a.c --input sum/1.in").exits(0).stdout.clone();
-    let language = |flag| format!("[languages.c]\ncompile = ['sh', '-c', 'gcc {flag} -DWHEN=$(date +%s%N) -o main src/main.c']");
+    let language =
+        |flag| format!("[languages.c]\ncompile = ['sh', '-c', 'gcc {flag} -DWHEN=$(date +%s%N) -o main src/main.c']");
     let source = "#include <stdio.h>\nint main() { printf(\"%ld\", WHEN); }";
     desk.write("judge.toml", language("-O1")).write("a.c", source);
     let first = built_at();

@@ -9,7 +9,9 @@ int main(void) { long a; if (scanf("%ld", &a) == 1 && a < 100) return 0; fputs("
 
 fn workspace() -> Desk {
     let desk = Desk::new();
-    desk.write("judge.toml", "time_limit = 0.2").write("reference/sum.c", SUM_C).write("problems/sum/validator.c", VALIDATOR);
+    desk.write("judge.toml", "time_limit = 0.2")
+        .write("reference/sum.c", SUM_C)
+        .write("problems/sum/validator.c", VALIDATOR);
     desk.write("problems/sum/tests/sample-1.in", "2 2\n").write("problems/sum/tests/sample-1.out", "4\n");
     desk.write("problems/sum/tests/other.in", "1 2\n").write("problems/sum/tests/other.out", "3\n");
     desk.write("problems/sum/solutions/wrong_answer/product.c", SUM_C.replace("a + b", "a * b"));
@@ -32,12 +34,20 @@ fn a_surprise_exits_with_1() {
     desk.write("problems/sum/solutions/wrong_answer/right.c", SUM_C);
     desk.judge("verify sum --junit out.xml").exits(1).says("right.c must get WA, but gets AC");
     assert!(desk.read("out.xml").contains("<failure"));
-    workspace().write("reference/sum.c", SUM_C.replace("a + b", "a - b")).judge("verify").exits(1).says("expected 4, found 0");
+    workspace()
+        .write("reference/sum.c", SUM_C.replace("a + b", "a - b"))
+        .judge("verify")
+        .exits(1)
+        .says("expected 4, found 0");
 }
 
 #[test]
 fn illegal_and_duplicate_inputs_are_named() {
-    workspace().write("problems/sum/tests/other.in", "100 -97").judge("verify").exits(1).says("other: illegal input: line 1");
+    workspace()
+        .write("problems/sum/tests/other.in", "100 -97")
+        .judge("verify")
+        .exits(1)
+        .says("other: illegal input: line 1");
     let desk = workspace();
     desk.write("problems/sum/tests/twin.in", "1 2\r\n").write("problems/sum/tests/twin.out", "3");
     desk.judge("verify").exits(1).says("twin: duplicate of other");
@@ -47,20 +57,30 @@ fn illegal_and_duplicate_inputs_are_named() {
 fn a_solution_with_no_toolchain_is_skipped_but_a_reference_is_not() {
     let desk = workspace();
     desk.write("judge.toml", "[languages.x]\nextensions = ['x']\nrun = ['no-such-tool']");
-    desk.write("problems/sum/solutions/accepted/a.x", "").judge("verify").exits(0).says("skipped accepted/a.x").says("no-such-tool");
+    desk.write("problems/sum/solutions/accepted/a.x", "")
+        .judge("verify")
+        .exits(0)
+        .says("skipped accepted/a.x")
+        .says("no-such-tool");
     std::fs::rename(desk.path("reference/sum.c"), desk.path("reference/sum.x")).unwrap();
     desk.judge("verify").exits(2).says("no-such-tool");
 }
 
 #[test]
 fn one_broken_problem_does_not_stop_the_others() {
-    workspace().write("problems/broken/tests/1.in", "").judge("verify").exits(2).says("1.in has no").says("2 solutions as expected");
+    workspace()
+        .write("problems/broken/tests/1.in", "")
+        .judge("verify")
+        .exits(2)
+        .says("1.in has no")
+        .says("2 solutions as expected");
 }
 
 #[test]
 fn results_are_reused_until_anything_that_matters_changes() {
     let desk = workspace();
-    let reused = |flags| desk.judge(&format!("verify --json {flags}")).json()["problems"][0]["solutions"][0]["reused"].clone();
+    let reused =
+        |flags| desk.judge(&format!("verify --json {flags}")).json()["problems"][0]["solutions"][0]["reused"].clone();
     assert_eq!([reused(""), reused(""), reused("--fresh"), reused("")], [0, 2, 0, 2]);
     let changes = [
         ("problems/sum/tests/other.out", "5", 1),

@@ -18,7 +18,8 @@ fn compile(desk: &Desk, name: &str, source: &str) {
 
 fn sum_problem(desk: &Desk, name: &str, tests: usize) {
     for test in 0..tests {
-        desk.write(&format!("{name}/{test}.in"), format!("{test} 1\n")).write(&format!("{name}/{test}.out"), format!("{}\n", test + 1));
+        desk.write(&format!("{name}/{test}.in"), format!("{test} 1\n"))
+            .write(&format!("{name}/{test}.out"), format!("{}\n", test + 1));
     }
 }
 
@@ -27,7 +28,9 @@ fn floor(program: &Path, folder: &Path, tests: usize) {
     let next = AtomicUsize::new(0);
     let work = || {
         let mut output = Vec::new();
-        while let test = next.fetch_add(1, Relaxed) && test < tests {
+        while let test = next.fetch_add(1, Relaxed)
+            && test < tests
+        {
             let mut command = Command::new(program);
             // Cargo sets a library path, which would slow the floor's programs and flatter the judge.
             command.env_clear().stdin(File::open(folder.join(format!("{test}.in"))).unwrap()).stdout(Stdio::piped());
@@ -63,7 +66,9 @@ pub fn spawn() {
     println!("  sandbox off  {:.2}×", off / floor);
     if has_tools(&["oj"]) {
         let mut oj = Command::new("oj");
-        oj.args(["test", "-c", "./add", "-d", "thousand", "-j", "2"]).current_dir(desk.path("")).env_remove("LD_LIBRARY_PATH");
+        oj.args(["test", "-c", "./add", "-d", "thousand", "-j", "2"])
+            .current_dir(desk.path(""))
+            .env_remove("LD_LIBRARY_PATH");
         let oj = std::cell::RefCell::new(oj);
         let [floor, oj] = side_by_side(1, [&bare, &|| quietly(&mut oj.borrow_mut())]);
         println!("  oj test      {:.1}×", oj / floor);
@@ -149,9 +154,17 @@ pub fn accuracy() {
         let cpu_is_true = (cpu - own[0]).abs() <= (own[0] * 0.03).max(5.0);
         let memory_is_true = (kib - own[1]).abs() <= (own[1] * 0.02).max(2048.0);
         println!("{name}: {cpu:.1} ms against its own {:.1} (within 3% or 5 ms: {})", own[0], target(cpu_is_true));
-        println!("  {:.1} MiB against its own {:.1} (within 2% or 2 MiB: {})", kib / 1024.0, own[1] / 1024.0, target(memory_is_true));
+        println!(
+            "  {:.1} MiB against its own {:.1} (within 2% or 2 MiB: {})",
+            kib / 1024.0,
+            own[1] / 1024.0,
+            target(memory_is_true)
+        );
     }
-    let late = |_| desk.judge("run sum spin.c --time-limit 0.3 --json").gets("TLE").each_test("cpu_ms")[0].as_f64().unwrap() - 300.0;
+    let late = |_| {
+        desk.judge("run sum spin.c --time-limit 0.3 --json").gets("TLE").each_test("cpu_ms")[0].as_f64().unwrap()
+            - 300.0
+    };
     let latest = (0..5).map(late).fold(0.0, f64::max);
     println!("a spinning program is stopped at most {latest:.1} ms late (within 50: {})", target(latest <= 50.0));
 }

@@ -39,12 +39,19 @@ pub fn run() {
         let source = format!("{CHECKOUT}/reference/{problem}.rs");
         quietly(Command::new("rustc").args(["--edition=2021", "-O", &source, "-o"]).arg(desk.path("reference")));
         let judged = Ran::of(&mut desk.command(&["-C", CHECKOUT, "run", problem, "--json"]));
-        let peak = judged.gets("AC").each_test("memory_kib").iter().map(|kib| kib.as_f64().unwrap() / 1024.0).fold(0.0, f64::max);
+        let peak = judged
+            .gets("AC")
+            .each_test("memory_kib")
+            .iter()
+            .map(|kib| kib.as_f64().unwrap() / 1024.0)
+            .fold(0.0, f64::max);
         println!("{problem}: at most {peak:.1} MiB (at most 8: {})", target(peak <= 8.0));
         for name in judged.each_test("name").iter().map(|name| name.as_str().unwrap()) {
             let input = format!("{CHECKOUT}/problems/{problem}/tests/{name}.in");
             let Some(wanted) = wanted(problem, name, &fs::read_to_string(&input).unwrap()) else { continue };
-            let on_input = |command: &mut Command| quietly(command.env_remove("LD_LIBRARY_PATH").stdin(File::open(&input).unwrap()));
+            let on_input = |command: &mut Command| {
+                quietly(command.env_remove("LD_LIBRARY_PATH").stdin(File::open(&input).unwrap()))
+            };
             let theirs = || on_input(Command::new("java").arg("-cp").arg(desk.path("")).arg(&class));
             let [theirs, ours] = side_by_side(3, [&theirs, &|| on_input(&mut Command::new(desk.path("reference")))]);
             println!("  {name:28} {:4.0}× (at least {wanted}×: {})", theirs / ours, target(theirs / ours >= wanted));

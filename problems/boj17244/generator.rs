@@ -32,12 +32,8 @@ enum Side {
     Right,
 }
 
-const SIDES: [(&str, Side); 4] = [
-    ("top", Side::Top),
-    ("bottom", Side::Bottom),
-    ("left", Side::Left),
-    ("right", Side::Right),
-];
+const SIDES: [(&str, Side); 4] =
+    [("top", Side::Top), ("bottom", Side::Bottom), ("left", Side::Left), ("right", Side::Right)];
 
 fn main() {
     let args = Args::parse(&[&shapes::KEYS[..], &["items", "spread", "exit", "start"]].concat());

@@ -81,11 +81,7 @@ fn room(args: &Args, rng: &mut Rng) -> Grid {
 
     let mut room = shapes::plan(args, rng, rows, cols);
     let floor = room.find_all(OPEN);
-    let robot = if in_corner || floor.is_empty() {
-        (0, 0)
-    } else {
-        rng.pick(&floor)
-    };
+    let robot = if in_corner || floor.is_empty() { (0, 0) } else { rng.pick(&floor) };
     room[robot] = b'o';
     targets::place(&mut room, robot, b'*', dirt, spread, rng);
     if rng.chance(args.number("sealed", 0..=100).unwrap_or(15)) {

@@ -74,11 +74,7 @@ impl Shape {
 
     /// Any shape, but more often one that differs from seed to seed.
     pub fn any(rng: &mut Rng) -> Self {
-        if rng.chance(40) {
-            rng.pick(&[Shape::Sparse, Shape::Dense, Shape::Loops])
-        } else {
-            rng.pick(&Self::NAMED).1
-        }
+        if rng.chance(40) { rng.pick(&[Shape::Sparse, Shape::Dense, Shape::Loops]) } else { rng.pick(&Self::NAMED).1 }
     }
 }
 

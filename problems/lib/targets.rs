@@ -31,11 +31,7 @@ impl Spread {
 
     /// Any spread, but `Random` most often.
     pub fn any(rng: &mut Rng) -> Self {
-        if rng.chance(40) {
-            Spread::Random
-        } else {
-            rng.pick(&Self::NAMED).1
-        }
+        if rng.chance(40) { Spread::Random } else { rng.pick(&Self::NAMED).1 }
     }
 }
 

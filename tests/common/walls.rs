@@ -34,16 +34,24 @@ impl Walls {
     /// Under root, the same again for an ordinary user.
     pub fn all() -> Vec<Self> {
         static FOUND: OnceLock<Vec<Walls>> = OnceLock::new();
-        let demoted = FOUND.get_or_init(|| if rustix::process::geteuid().is_root() { Self::working(true) } else { Vec::new() });
+        let demoted =
+            FOUND.get_or_init(|| if rustix::process::geteuid().is_root() { Self::working(true) } else { Vec::new() });
         [&Self::for_this_user()[..], demoted].concat()
     }
 
     fn working(demoted: bool) -> Vec<Self> {
         let works = |walls: &Self| {
             let ran = Ran::of(&mut walls.command(&Desk::with_sum(), "run sum --json -- true"));
-            available(ran.stdout.contains(&format!(r#""sandbox":"{}""#, walls.name)), &format!("{walls:?}: {}", ran.text()))
+            available(
+                ran.stdout.contains(&format!(r#""sandbox":"{}""#, walls.name)),
+                &format!("{walls:?}: {}", ran.text()),
+            )
         };
-        [("namespaces", ""), ("landlock", "n")].map(|(name, refused)| Self { name, refused, demoted }).into_iter().filter(works).collect()
+        [("namespaces", ""), ("landlock", "n")]
+            .map(|(name, refused)| Self { name, refused, demoted })
+            .into_iter()
+            .filter(works)
+            .collect()
     }
 
     /// An ordinary user is given the desk, and copies of the executables, which may lie out of reach.
@@ -64,7 +72,14 @@ impl Walls {
         command.arg(self.refused).arg(reachable(JUDGE.into())).args(words);
         command.current_dir(desk.path("")).env("JUDGE_CACHE", desk.cache()).stdin(process::Stdio::null());
         if self.demoted {
-            assert!(Command::new("chown").args(["-R", &format!("{NOBODY}:{NOBODY}")]).arg(desk.root()).status().unwrap().success());
+            assert!(
+                Command::new("chown")
+                    .args(["-R", &format!("{NOBODY}:{NOBODY}")])
+                    .arg(desk.root())
+                    .status()
+                    .unwrap()
+                    .success()
+            );
             command.uid(NOBODY).gid(NOBODY).env("HOME", desk.root()).env("PATH", "/usr/local/bin:/usr/bin:/bin");
         }
         command
@@ -85,7 +100,15 @@ fn refuser() -> PathBuf {
     let build = || {
         let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR"));
         let own = folder.join(format!("refuse-{}", process::id()));
-        assert!(Command::new("cc").arg(format!("{CHECKOUT}/tests/common/refuse.c")).arg("-o").arg(&own).status().unwrap().success());
+        assert!(
+            Command::new("cc")
+                .arg(format!("{CHECKOUT}/tests/common/refuse.c"))
+                .arg("-o")
+                .arg(&own)
+                .status()
+                .unwrap()
+                .success()
+        );
         fs::rename(own, folder.join("refuse")).unwrap();
         folder.join("refuse")
     };
@@ -96,7 +119,8 @@ fn refuser() -> PathBuf {
 pub fn processes_named(name: &str) -> Vec<i32> {
     let pids = fs::read_dir("/proc").unwrap().filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
     let stat = |pid: &i32| fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
-    pids.filter(|pid| stat(pid).split_once(&format!("({name}) ")).is_some_and(|(_, rest)| !rest.starts_with('Z'))).collect()
+    pids.filter(|pid| stat(pid).split_once(&format!("({name}) ")).is_some_and(|(_, rest)| !rest.starts_with('Z')))
+        .collect()
 }
 
 pub fn parent_of(pid: i32) -> i32 {
