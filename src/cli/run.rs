@@ -198,13 +198,16 @@ fn rerun_command(test: &str) -> String {
 
 /// The user's own input, from a file or from standard input, cleaned as a test would be.
 pub(super) fn read_input(path: &Path, raw: bool) -> Result<Vec<u8>> {
-    if path != Path::new("-") {
-        return text::read_data(path, raw);
-    }
+    const MOST_MIB: u64 = 512;
+    let (source, name): (Box<dyn Read>, _) = match (path == Path::new("-"), raw) {
+        (false, _) => (text::open_data(path, raw)?, path),
+        (true, true) => (Box::new(io::stdin()), Path::new("standard input")),
+        (true, false) => (Box::new(text::cleaned(io::stdin())), Path::new("standard input")),
+    };
     let mut bytes = Vec::new();
-    let read =
-        if raw { io::stdin().read_to_end(&mut bytes) } else { text::cleaned(io::stdin()).read_to_end(&mut bytes) };
-    read.doing("reading standard input")?;
+    if source.take((MOST_MIB << 20) + 1).read_to_end(&mut bytes).at(name)? as u64 > MOST_MIB << 20 {
+        bail!("{}: an input may hold at most {MOST_MIB} MiB", name.display());
+    }
     Ok(bytes)
 }
 
