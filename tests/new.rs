@@ -3,8 +3,10 @@
 mod authoring;
 mod common;
 
+use std::fs;
+
 use authoring::snapshot;
-use common::{Desk, has_tools};
+use common::{Desk, Ran, has_tools};
 
 /// A workspace with nothing but a new problem `fresh`, which has passed the author's checks.
 fn fresh(kind: &str, input: &str) -> Option<Desk> {
@@ -13,13 +15,17 @@ fn fresh(kind: &str, input: &str) -> Option<Desk> {
     desk.judge("verify").exits(0).says("wrong_answer/");
     desk.judge("gen --check").exits(0).says("up to date");
     desk.judge("gen --answers").exits(0);
+    let wrong = fs::read_dir(desk.path("problems/fresh/solutions/wrong_answer")).unwrap().next().unwrap().unwrap();
+    Ran::of(desk.command(&["stress", "fresh", "--seed", "1", "--seconds", "120"]).arg(wrong.path()))
+        .exits(1)
+        .says("WA");
     desk.write("input", input).judge("add fresh input").exits(0).says("catches 1 of 1");
     desk.write("input", "0\n").judge("add fresh input").exits(1).says("line 1: ");
     Some(desk)
 }
 
 /// A Rust program whose `main` has this body.
-fn submit(desk: &Desk, body: &str) -> common::Ran {
+fn submit(desk: &Desk, body: &str) -> Ran {
     desk.write("mine.rs", format!("fn main() {{ {body} }}")).judge("run fresh mine.rs --test sample-1 --json")
 }
 

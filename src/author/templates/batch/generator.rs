@@ -18,7 +18,7 @@ fn main() {
     let args = Args::parse(&["n", "bound", "signs"]);
     let mut rng = Rng::new(args.seed);
     let count = args.number("n", 1..=1000).unwrap_or(rng.edgy(args.scaled(1..=1000)));
-    let bound = args.number("bound", 1..=1_000_000_000).unwrap_or(rng.edgy(args.scaled(1..=1_000_000_000))) as i64;
+    let bound = args.number("bound", 1..=1_000_000_000).unwrap_or(rng.pick(&[3, 20, 1000, 1_000_000_000])) as i64;
     let (low, high) = args.choice("signs", &SIGNS).unwrap_or(rng.pick(&SIGNS).1);
     let numbers: Vec<String> = (0..count).map(|_| rng.integer(low * bound..=high * bound).to_string()).collect();
     println!("{count}\n{}", numbers.join(" "));
