@@ -43,12 +43,12 @@ pub(crate) enum Plan {
 
 pub(crate) struct Compilation {
     label: String,
-    language: Arc<Language>,
-    toolchains: Vec<Arc<Toolchain>>,
-    layout: Layout,
+    pub(super) language: Arc<Language>,
+    pub(super) toolchains: Vec<Arc<Toolchain>>,
+    pub(super) layout: Layout,
     allowed: Vec<PathBuf>,
     /// Covers all that the built program depends on.
-    key: String,
+    pub(super) key: String,
 }
 
 impl Plan {
@@ -121,27 +121,28 @@ impl Workshop {
         let Some(language) = self.language_of(source)? else {
             // A script may call any compiler.
             let toolchains = self.languages.iter().filter_map(|language| self.toolchain(language).ok()).collect();
-            return self.compilation(&source.label, script_language(), toolchains, Layout::verbatim(source)?, allowed);
+            let layout = Layout::verbatim(source)?;
+            return self.compilation(&source.label, script_language(), toolchains, layout, allowed).map(Plan::Compile);
         };
         let toolchains = vec![self.toolchain(&language)?];
         let layout = Layout::new(source, &language, &self.languages)?;
-        self.compilation(&source.label, language, toolchains, layout, allowed)
+        self.compilation(&source.label, language, toolchains, layout, allowed).map(Plan::Compile)
     }
 
-    fn compilation(
+    pub(super) fn compilation(
         &self,
         label: &str,
         language: Arc<Language>,
         toolchains: Vec<Arc<Toolchain>>,
         layout: Layout,
         allowed: Vec<PathBuf>,
-    ) -> Result<Plan> {
+    ) -> Result<Compilation> {
         // A build made with no sandbox may have included files that the key doesn't cover.
         let contained = self.runner.isolation()? != Isolation::Off;
         let tools: Vec<&Toolchain> = toolchains.iter().map(Arc::as_ref).collect();
         let key =
             store::key_of(&(env!("CARGO_PKG_VERSION"), &*language, tools, &layout, contained, self.compile_limits));
-        Ok(Plan::Compile(Compilation { label: label.to_owned(), language, toolchains, layout, allowed, key }))
+        Ok(Compilation { label: label.to_owned(), language, toolchains, layout, allowed, key })
     }
 
     pub fn build(&self, plan: &Plan) -> Result<Built> {
@@ -168,9 +169,7 @@ impl Workshop {
             return Ok(None);
         }
         let (toolchains, layout) = (vec![self.toolchain(language)?], Layout::of_text(&language.hello, language));
-        let Plan::Compile(hello) = self.compilation("hello", language.clone(), toolchains, layout, Vec::new())? else {
-            return Ok(None);
-        };
+        let hello = self.compilation("hello", language.clone(), toolchains, layout, Vec::new())?;
         self.build_cached(&hello)?.map(Some).map_err(|CompileError(said)| {
             let message = format!("{} can't build even a trivial program here:\n{said}", language.name);
             Error::of_kind(Kind::MissingToolchain, message)
@@ -183,7 +182,7 @@ impl Workshop {
         let folder = match self.store.find(Shelf::Builds, &compilation.key) {
             Some(folder) => folder,
             // Compilers seldom come near their limit.
-            None => match self.gate.pass(self.compile_limits.memory_bytes / 2, || self.compile(compilation))? {
+            None => match self.gate.pass(self.compile_limits.memory_bytes / 2, || self.compile_quickly(compilation))? {
                 Ok(folder) => folder,
                 Err(error) => return Ok(Err(error)),
             },
@@ -221,8 +220,15 @@ impl Workshop {
         Ok((argv, self.environment(&compilation.toolchains, own.collect())?))
     }
 
-    fn compile(&self, compilation: &Compilation) -> Result<Result<PathBuf, CompileError>> {
-        let view = self.runner.view(&compilation.toolchain_paths(), Profile::Build);
+    /// `headers` is a folder to search after all others that the command names.
+    pub(super) fn compile(
+        &self,
+        compilation: &Compilation,
+        headers: Option<&Path>,
+    ) -> Result<Result<PathBuf, CompileError>> {
+        let mut paths = compilation.toolchain_paths();
+        paths.extend(headers.map(Path::to_owned));
+        let view = self.runner.view(&paths, Profile::Build);
         let (limits, input) = (self.compile_limits, no_input()?);
         self.runner.with_cell(&view, BUILD_BYTES, |cell| {
             cell.make_folder("lib")?;
@@ -231,7 +237,8 @@ impl Workshop {
             }
             if !compilation.language.compile.is_empty() {
                 let (argv, env) = self.invocation(compilation, &compilation.language.compile, Path::new("."))?;
-                let argv = argv.iter().map(|word| template::with_memory(word, limits.memory_bytes)).collect();
+                let argv = argv.iter().map(|word| template::with_memory(word, limits.memory_bytes));
+                let argv = argv.chain(headers.into_iter().flat_map(|folder| ["-I".into(), folder.into()])).collect();
                 let mut running = cell.start(Launch { argv, env, limits, in_conversation: false }, input.fd()?)?;
                 let mut said = Vec::new();
                 running.by_ref().take(8 << 10).read_to_end(&mut said).doing("reading the compiler's output")?;

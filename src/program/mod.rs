@@ -7,6 +7,7 @@ mod elf;
 mod ending;
 mod java;
 mod layout;
+mod precompiled;
 mod source;
 mod template;
 mod toolchain;
@@ -42,13 +43,15 @@ pub(crate) struct Workshop {
     toolchains: Mutex<HashMap<String, Result<Arc<Toolchain>>>>,
     /// One lock for each build, so that two threads don't both make it.
     building: Mutex<HashMap<String, Arc<Mutex<()>>>>,
+    /// How many builds have wanted each precompiled header.
+    header_requests: Mutex<HashMap<String, usize>>,
 }
 
 impl Workshop {
     pub fn new(runner: Runner, store: Store, gate: MemoryGate, languages: Languages, compile_limits: Limits) -> Self {
         let (toolchains, building) = Default::default();
         let (runner, store, gate) = (Arc::new(runner), Arc::new(store), Arc::new(gate));
-        Self { runner, store, gate, languages, compile_limits, toolchains, building }
+        Self { runner, store, gate, languages, compile_limits, toolchains, building, header_requests: Mutex::default() }
     }
 
     /// Shares this one's sandbox, cache and memory, but builds by another machine's settings. Each
@@ -63,7 +66,7 @@ impl Workshop {
         let found = languages.iter().map(|language| (toolchain::memo_key(language), toolchain(language)));
         let (toolchains, building) = (Mutex::new(found.collect()), Mutex::default());
         let (runner, store, gate) = (self.runner.clone(), self.store.clone(), self.gate.clone());
-        Self { runner, store, gate, languages, compile_limits, toolchains, building }
+        Self { runner, store, gate, languages, compile_limits, toolchains, building, header_requests: Mutex::default() }
     }
 }
 

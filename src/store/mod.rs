@@ -89,6 +89,11 @@ impl Store {
         &self.root
     }
 
+    /// The size in bytes that it is trimmed to.
+    pub fn cap(&self) -> u64 {
+        self.cap
+    }
+
     /// This process's own folder. It goes when the process does, or with the next judge to start.
     pub fn temp(&self) -> &Path {
         &self.temp
