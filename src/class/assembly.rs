@@ -12,6 +12,7 @@ use crate::{
 const HEADERS: [&str; 8] = ["h", "hh", "hpp", "hxx", "inc", "inl", "ipp", "tpp"];
 /// A line with one of these words names what the file uses.
 const IMPORTS: [&str; 6] = ["import", "from", "include", "require", "mod", "use"];
+const DECLARATIONS: [&str; 4] = ["class", "interface", "enum", "record"];
 /// Files that go by their folder's name.
 const PACKAGE_ROOTS: [&str; 3] = ["__init__", "mod", "index"];
 
@@ -33,6 +34,10 @@ pub(super) fn has_extension(name: &str, extensions: &[&str]) -> bool {
 
 fn has_placeholder(command: &[String], placeholder: &str) -> bool {
     command.iter().any(|word| word.contains(placeholder))
+}
+
+fn has_classes(language: &Language) -> bool {
+    has_placeholder(&language.run, "{class}")
 }
 
 fn is_script(language: &Language) -> bool {
@@ -59,20 +64,33 @@ impl<'a> Pool<'a> {
             let _ = text::open_data(&self.files[at].path, false).map(|file| file.take(MIB).read_to_end(&mut bytes));
             let text = String::from_utf8_lossy(&bytes);
             // A class needs no import to be used.
-            let any_line = self.language(at).is_some_and(|language| has_placeholder(&language.run, "{class}"));
+            let any_line = self.language(at).is_some_and(has_classes);
             let lines = text.lines().filter(|line| any_line || identifiers(line).any(|word| IMPORTS.contains(&word)));
             let is_main = |(start, _): (usize, &str)| {
                 text[..start].ends_with(char::is_whitespace) && text[start + 4..].trim_start().starts_with('(')
             };
             let has_main = text.match_indices("main").any(is_main);
-            Outline { has_main, mentions: lines.flat_map(identifiers).map(String::from).collect() }
+            let mut mentions: HashSet<String> = lines.flat_map(identifiers).map(String::from).collect();
+            // A file that declares a class of some name doesn't need the file of that name.
+            for (word, name) in identifiers(&text).zip(identifiers(&text).skip(1)) {
+                if any_line && DECLARATIONS.contains(&word) {
+                    mentions.remove(name);
+                }
+            }
+            Outline { has_main, mentions }
         })
     }
 
-    fn uses(&self, user: usize, used: usize) -> bool {
+    pub fn uses(&self, user: usize, used: usize) -> bool {
         let name = &self.files[used].name;
         let module = if PACKAGE_ROOTS.contains(&stem(name)) { name.rsplit('/').nth(1) } else { None };
-        let mentioned = |module| identifiers(module).all(|word| self.outline(user).mentions.contains(word));
+        let mentioned = |module| {
+            let mentions = &self.outline(user).mentions;
+            match self.language(user).is_some_and(has_classes) {
+                true => mentions.contains(module),
+                false => identifiers(module).all(|word| mentions.contains(word)),
+            }
+        };
         user != used && (mentioned(stem(name)) || module.is_some_and(mentioned))
     }
 
@@ -96,7 +114,7 @@ impl<'a> Pool<'a> {
     /// `start`, then what it needs of its own `members` and of the `shared` files.
     pub fn program(&self, start: usize, members: &[usize], shared: &[usize]) -> Vec<usize> {
         let Some(language) = self.language(start) else { return vec![start] };
-        let links = has_placeholder(&language.compile, "{sources}") && !has_placeholder(&language.run, "{class}");
+        let links = has_placeholder(&language.compile, "{sources}") && !has_classes(language);
         let is_helper = |at: usize| match self.language(at) {
             Some(other) => other.id == language.id && !(links && self.outline(at).has_main),
             None => links && has_extension(&self.files[at].name, &HEADERS),

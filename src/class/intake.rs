@@ -90,7 +90,8 @@ impl Intake<'_> {
             false => bail!("{}: a class must be a folder or a .zip", class.display()),
         };
         let mut strays = Vec::new();
-        while let Some(inner) = self.wrapped_in(&root)? {
+        let mut is_zips_top = !class.is_dir();
+        while let Some(inner) = self.wrapped_in(&root, std::mem::take(&mut is_zips_top))? {
             let beside = self.entries(&root)?.into_iter().filter(|path| *path != inner);
             strays.extend(beside.map(|path| Stray::new(name_of(&path), "it is in no student's folder")));
             root = inner;
@@ -123,7 +124,7 @@ impl Intake<'_> {
     }
 
     /// The one folder in `root`, if that is the class itself rather than its only student.
-    fn wrapped_in(&self, root: &Path) -> Result<Option<PathBuf>> {
+    fn wrapped_in(&self, root: &Path, is_zips_top: bool) -> Result<Option<PathBuf>> {
         let mut owned = self.entries(root)?;
         owned.retain(|path| self.owner(root, path, &name_of(path)).is_some());
         let [only] = &owned[..] else { return Ok(None) };
@@ -139,9 +140,9 @@ impl Intake<'_> {
         };
         let students = inside.iter().filter(|path| self.owner(only, path, &name_of(path)).is_some()).count();
         let surely = students > 1 || inside.iter().any(|path| is_tagged(&name_of(path)));
-        // One folder within one folder is more often a student's own, unless that name says otherwise.
-        let named = name_of(only).ends_with("-submissions");
-        Ok(((surely || named) && !inside.iter().any(is_work)).then(|| only.clone()))
+        // One folder within one folder is more often a student's own, but for these two.
+        let likely = is_zips_top || name_of(only).ends_with("-submissions");
+        Ok(((surely || likely) && !inside.iter().any(is_work)).then(|| only.clone()))
     }
 
     /// The student whom an entry of the class belongs to, and the entry's name as they had it.

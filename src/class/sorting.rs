@@ -58,7 +58,11 @@ impl Sorter<'_> {
             for members in places.values() {
                 starts.extend(pool.starts(members, is_named).into_iter().map(|start| (start, members)));
             }
-            let foreign: Vec<usize> = places.values().flatten().copied().filter(|&at| is_foreign(&files[at])).collect();
+            // `sum_io.py` is no rival of a `sum.py` that imports it.
+            let chiefs: Vec<usize> = starts.iter().map(|&(start, _)| start).filter(|&start| is_named(start)).collect();
+            starts.retain(|&(start, _)| is_named(start) || !chiefs.iter().any(|&chief| pool.uses(chief, start)));
+            let claimed: Vec<usize> = places.values().flatten().copied().collect();
+            let foreign: Vec<usize> = claimed.iter().copied().filter(|&at| is_foreign(&files[at])).collect();
             let entry = match (&starts[..], &foreign[..]) {
                 ([], []) => continue,
                 ([], [at, ..]) => {
@@ -68,7 +72,7 @@ impl Sorter<'_> {
                     Entry::Unclear { file, why }
                 }
                 (&[(start, members)], _) => {
-                    let parts = pool.program(start, members, &unclaimed);
+                    let parts = pool.program(start, members, &[&claimed[..], &unclaimed].concat());
                     used.extend(&parts);
                     let source = assembly::source(files, &parts);
                     Entry::Work(Work { file: files[start].shown.clone(), source, job: 0 })

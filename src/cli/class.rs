@@ -15,10 +15,14 @@ use super::{
 };
 use crate::{
     Judge, Sandbox,
-    class::{Change, Class, Gradebook, ReportFolder, Request, Row, Scoring},
+    class::{Change, Class, Entry, Gradebook, ReportFolder, Request, Row, Scoring},
     error::Result,
     grade::{Batch, Reuse},
-    render::{self, results},
+    render::{
+        self,
+        html::{self, Reader},
+        results,
+    },
 };
 
 #[derive(clap::Subcommand)]
@@ -109,7 +113,17 @@ impl Grade {
 
     fn write_reports(&self, folder: &ReportFolder, book: &Gradebook, rows: &[Row], changes: &[Change]) -> Result<()> {
         folder.begin()?;
-        //PAGES
+        rows.par_iter().try_for_each(|row| -> Result<()> {
+            let report = |entry: &Entry| if let Entry::Work(work) = entry { book.report(work) } else { Ok(None) };
+            let reports = row.student.entries.iter().map(report).collect::<Result<Vec<_>>>()?;
+            let student = Reader::Student { sees_hidden: self.show_hidden };
+            for (pages, reader) in [(ReportFolder::DETAILS, Reader::Teacher), (ReportFolder::FEEDBACK, student)] {
+                let page = html::student(book.class, row, &reports, reader)?;
+                folder.write(&format!("{pages}/{}", row.student.page), &page)?;
+            }
+            Ok(())
+        })?;
+        folder.write(ReportFolder::INDEX, &html::index(book.class, rows, changes)?)?;
         folder.write(ReportFolder::CSV, &results::csv(book, rows)?)?;
         folder.write(ReportFolder::JUNIT, &results::junit(book, rows)?)?;
         // Last, so that a run that is cut short doesn't use up the list of changes.
