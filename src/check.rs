@@ -5,7 +5,7 @@ use std::{io::Read, os::fd::BorrowedFd};
 use crate::{
     error::{Context, Result},
     exec::{Cell, Input, Outcome, Running, no_input},
-    model::{Arbiter, Convention, Credit, MIB, Verdict},
+    model::{Arbiter, Convention, Credit, MIB, Scale, Verdict},
     program::{Program, Workshop},
     text,
 };
@@ -125,7 +125,7 @@ impl<'a> Referee<'a> {
     /// `None` for an exit status that means nothing; an error is a phrase about the referee.
     fn testlib_ruling(&self, code: i32, message: String) -> Option<Result<Ruling, String>> {
         let partial = |credit| {
-            let full = matches!(credit, Credit::Points(_) | Credit::Fraction(1.0..));
+            let full = matches!(credit, Credit::Points(f64::MIN_POSITIVE..) | Credit::Fraction(1.0..));
             let verdict = if full { Verdict::Accepted } else { Verdict::WrongAnswer };
             Ruling { verdict, message: message.clone(), credit: Some(credit) }
         };
@@ -158,6 +158,7 @@ impl<'a> Referee<'a> {
                 Err("asks for another pass, and multi-pass problems aren't supported".into())
             }
             (42, None, None) => Ok(None),
+            (42, ..) if self.arbiter.scale == Scale::Ignored => Ok(None),
             (42, Some(score), None) => self.credit(&score).map(Some),
             (42, None, Some(multiplier)) => fraction(&multiplier, 1.0).map(Some),
             (42, Some(_), Some(_)) => Err("wrote both score.txt and score_multiplier.txt".into()),
@@ -167,9 +168,10 @@ impl<'a> Referee<'a> {
     }
 
     fn credit(&self, words: &str) -> Result<Credit, String> {
-        match self.arbiter.full_score {
-            Some(full) => fraction(words, full),
-            None => score(words).map(Credit::Points),
+        match self.arbiter.scale {
+            Scale::OutOf(full) => fraction(words, full),
+            Scale::Points => score(words).map(Credit::Points),
+            Scale::Ignored => Ok(Credit::Fraction(1.0)),
         }
     }
 }

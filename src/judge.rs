@@ -1,7 +1,6 @@
 //! The library's entry point: a workspace, a cache, a sandbox and a pool of threads.
 
 use std::{
-    fs,
     num::NonZero,
     path::{Path, PathBuf},
     thread,
@@ -9,13 +8,14 @@ use std::{
 
 use crate::{
     config::{Config, SandboxChoice},
-    error::{Context, Error, Result, bail},
+    error::{Error, Result, bail},
     exec::{Isolation, MemoryGate, Runner, Sandbox},
     grade::{self, Options},
     model::{Problem, Report, Submission},
     package,
+    prepare::prepare,
     program::Workshop,
-    store::{Shelf, Store},
+    store::Store,
 };
 
 const MOST_JOBS: usize = 256;
@@ -111,15 +111,25 @@ impl Judge {
         JudgeBuilder::default()
     }
 
-    /// Loads a problem, given its id in the workspace or a path.
+    /// Loads a problem, given its id in the workspace or the path of a folder or a zip. The first
+    /// time, this may run a package's own programs, to make its tests or derive its time limit.
     pub fn problem(&self, id_or_path: impl AsRef<Path>) -> Result<Problem> {
-        let mut problem = package::load(&self.locate(id_or_path.as_ref())?, &self.config)?;
-        if problem.rules.interactor.is_some() {
-            let empty = self.workshop.store.insert(Shelf::Files, "empty", |path| fs::write(path, "").at(path))?;
-            problem.tests.iter_mut().filter(|test| !test.answer.exists()).for_each(|test| test.answer = empty.clone());
+        let mut problem = self.outline(id_or_path.as_ref())?;
+        self.workshop.runner.forbid(&problem.secrets);
+        if problem.authoring.tests_folder.is_none() {
+            self.workshop.runner.hide(problem.folder.clone());
         }
+        self.pool.install(|| prepare(&self.workshop, &mut problem))?;
         self.workshop.runner.forbid(&problem.secrets);
         Ok(problem)
+    }
+
+    /// Loads a problem without running anything. It can be described, but not judged.
+    pub(crate) fn outline(&self, id_or_path: &Path) -> Result<Problem> {
+        match self.locate(id_or_path)? {
+            path if package::is_zip(&path) => package::load_zip(&path, &self.workshop.store, &self.config),
+            path => package::load(&path, &self.config),
+        }
     }
 
     /// Builds the submission, and runs it on every test. A rejection is a [`Report`], not an error.

@@ -37,6 +37,7 @@ mod check;
 mod grade;
 mod interact;
 mod judge;
+mod prepare;
 
 mod author;
 mod class;
@@ -44,6 +45,7 @@ mod class;
 mod cluster;
 mod doctor;
 mod hunt;
+mod import;
 mod starter;
 mod verify;
 

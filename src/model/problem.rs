@@ -1,8 +1,8 @@
-use std::{path::PathBuf, time::Duration};
+use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Comparison, Group, Limits, Source, Verdict};
+use super::{Comparison, Expectation, Group, Limits, Pending, Source};
 
 /// A problem's tests and rules, whichever format they came in. [`Judge::problem`] loads one.
 ///
@@ -23,6 +23,8 @@ pub struct Problem {
     pub(crate) secrets: Vec<PathBuf>,
     /// What the loader left out or guessed.
     pub(crate) warnings: Vec<String>,
+    /// Empty once [`Judge::problem`](crate::Judge::problem) has returned it.
+    pub(crate) pending: Pending,
 }
 
 /// All that decides a test's result, but for the test and the program.
@@ -42,6 +44,11 @@ pub(crate) struct Rules {
     pub output_file: Option<String>,
     pub checker: Option<Arbiter>,
     pub interactor: Option<Arbiter>,
+    /// The language to use in place of the one that an extension implies, such as `pypy` for `python`.
+    pub dialects: BTreeMap<String, String>,
+    /// Files that are built with every submission in a language, or in the `default` one. Each is
+    /// a name and its contents, so that it travels with the rules.
+    pub included: BTreeMap<String, Vec<(String, Vec<u8>)>>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -68,8 +75,17 @@ pub(crate) struct Arbiter {
     pub convention: Convention,
     pub args: Vec<String>,
     pub limits: Limits,
-    /// The score that means full credit. With `None`, a score is the test's points as it stands.
-    pub full_score: Option<f64>,
+    pub scale: Scale,
+}
+
+/// What a score from a checker or an interactor means.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Scale {
+    /// A share of the test's worth. This much is all of it.
+    OutOf(f64),
+    /// The test's points, as they stand.
+    Points,
+    Ignored,
 }
 
 impl Arbiter {
@@ -95,6 +111,11 @@ pub(crate) struct Authoring {
     pub validators: Vec<Source>,
     /// Only exit status 42 means legal.
     pub validators_exit_42: bool,
+    /// Tests to validate again with other arguments, as when several groups share one.
+    pub revalidations: Vec<(String, Vec<String>)>,
+    pub duplicates_allowed: bool,
+    /// The programs that can't be run, and why.
+    pub unchecked: Vec<String>,
     pub generator: Option<Source>,
     pub recipes: Vec<Recipe>,
     /// Where new tests go. `None` for a foreign package, which the judge never alters.
@@ -106,12 +127,6 @@ pub(crate) struct Authoring {
 pub(crate) struct Solution {
     pub source: Source,
     pub expectation: Expectation,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Expectation {
-    /// The submission's verdict must be one of these.
-    pub verdicts: Vec<Verdict>,
 }
 
 /// How one generated test is made: `generator SEED ARGS…`.
@@ -152,6 +167,14 @@ impl Problem {
     /// Sets the memory limit for every language, with no allowance.
     pub fn set_memory_limit(&mut self, bytes: u64) {
         (self.rules.limits.memory_bytes, self.rules.memory_is_final) = (bytes, true);
+    }
+
+    /// The programs that come with it.
+    pub(crate) fn sources_mut(&mut self) -> impl Iterator<Item = &mut Source> {
+        let Self { rules, authoring, .. } = self;
+        let arbiters = rules.checker.iter_mut().chain(&mut rules.interactor).map(|arbiter| &mut arbiter.source);
+        let solutions = authoring.solutions.iter_mut().map(|solution| &mut solution.source);
+        arbiters.chain(solutions).chain(&mut authoring.reference).chain(&mut authoring.validators)
     }
 
     /// Keeps only the tests whose names `keep` accepts.

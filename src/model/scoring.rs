@@ -181,6 +181,10 @@ impl Walk<'_> {
                 Aggregate::AllOrNothing => 0.0,
                 aggregate => rounded(aggregate.of(scores.into_iter())),
             };
+            // A checker's points may have no stated bound.
+            if group.max_score.is_none() {
+                result.max_score = result.max_score.max(result.score);
+            }
         }
         self.groups[place] = result.clone();
         result

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use globset::Glob;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::{
     error::{Error, Result, bail},
@@ -13,43 +13,40 @@ use crate::{
 
 const MOST_POINTS: f64 = 1e15;
 
-#[derive(Default, PartialEq, Deserialize, Serialize)]
+#[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct GroupTable {
-    pub name: Option<String>,
-    pub points: Option<f64>,
-    pub scoring: Option<Aggregate>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub tests: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub requires: Vec<String>,
-    pub skip_rest: Option<bool>,
-    pub test_points: Option<TestPoints>,
-    pub failed_points: Option<f64>,
-    pub verdict: Option<Deciding>,
-    pub accept: Option<Accepting>,
-    pub ignored: Option<bool>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub group: Vec<GroupTable>,
+    name: Option<String>,
+    points: Option<f64>,
+    scoring: Option<Aggregate>,
+    tests: Vec<String>,
+    requires: Vec<String>,
+    skip_rest: Option<bool>,
+    test_points: Option<TestPoints>,
+    failed_points: Option<f64>,
+    verdict: Option<Deciding>,
+    accept: Option<Accepting>,
+    ignored: Option<bool>,
+    group: Vec<GroupTable>,
 }
 
-#[derive(PartialEq, Deserialize, Serialize)]
+#[derive(Deserialize)]
 #[serde(untagged, expecting = "a number, or a list with a number for each test")]
-pub(super) enum TestPoints {
+enum TestPoints {
     Same(f64),
     Each(Vec<f64>),
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Deciding {
+enum Deciding {
     First,
     Worst,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Accepting {
+enum Accepting {
     All,
     Any,
     Always,

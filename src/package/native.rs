@@ -1,34 +1,26 @@
 //! Our own format: a folder of pairs, with or without a `problem.toml`.
 
-use std::path::{Path, PathBuf};
-
-use serde::Deserialize;
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use super::{
     LIBRARY, entries,
     groups::{self, GroupTable},
     id_of, pairs,
     recipes::{self, RecipeTable},
+    solutions::{self, SolutionTable},
+    tables::{self, ArbiterTable, TestTable},
 };
 use crate::{
-    config::{Config, Mebibytes, Seconds, read_toml, settings_file},
+    config::{Config, Epsilon, read_toml, settings_file},
     error::{Context, Error, Result, bail},
-    model::{Arbiter, Authoring, Convention, Expectation, Problem, Solution, Source, SourceFile, Verdict},
+    model::{Arbiter, Authoring, Problem, Source, SourceFile},
     program::files_under,
-    text,
 };
 
-const FILE: &str = "problem.toml";
-
-const SOLUTION_FOLDERS: [(&str, Verdict); 7] = [
-    ("accepted", Verdict::Accepted),
-    ("wrong_answer", Verdict::WrongAnswer),
-    ("time_limit_exceeded", Verdict::TimeLimitExceeded),
-    ("memory_limit_exceeded", Verdict::MemoryLimitExceeded),
-    ("output_limit_exceeded", Verdict::OutputLimitExceeded),
-    ("run_time_error", Verdict::RuntimeError),
-    ("compile_error", Verdict::CompileError),
-];
+pub(super) const FILE: &str = "problem.toml";
 
 settings_file! {
     struct ProblemFile {
@@ -42,20 +34,18 @@ settings_file! {
         output_file: Option<String>,
         checker: Option<ArbiterTable>,
         interactor: Option<ArbiterTable>,
+        absolute_tolerance: Option<Epsilon>,
+        relative_tolerance: Option<Epsilon>,
+        allowances: Option<bool>,
+        allow_duplicates: bool,
+        dialects: BTreeMap<String, String>,
+        validators: Vec<PathBuf>,
+        order: Vec<String>,
+        test: Vec<TestTable>,
+        solution: Vec<SolutionTable>,
         total: Option<GroupTable>,
         group: Vec<GroupTable>,
     }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct ArbiterTable {
-    program: Option<PathBuf>,
-    convention: Convention,
-    args: Vec<toml::Value>,
-    full_score: Option<f64>,
-    time_limit: Option<Seconds>,
-    memory_limit: Option<Mebibytes>,
 }
 
 pub(super) fn load(folder: &Path, config: &Config) -> Result<Problem> {
@@ -71,13 +61,13 @@ pub(super) fn load(folder: &Path, config: &Config) -> Result<Problem> {
     } else {
         problem.secrets.extend(tests_folder.canonicalize());
     }
-    problem.scoring = groups::scoring(file.total, file.group, &problem.tests)
-        .map_err(|error| error.about(folder.join(FILE).display()))?;
+    let in_file = |error: Error| error.about(folder.join(FILE).display());
+    tables::arrange(&mut problem, &file.order, &file.test).map_err(in_file)?;
+    problem.scoring = groups::scoring(file.total, file.group, &problem.tests).map_err(in_file)?;
     Ok(problem)
 }
 
-/// All but the tests, for a command that makes or mends them.
-pub(crate) fn load_without_tests(folder: &Path, config: &Config) -> Result<Problem> {
+pub(super) fn load_without_tests(folder: &Path, config: &Config) -> Result<Problem> {
     Ok(read(folder, config)?.0)
 }
 
@@ -89,6 +79,16 @@ fn read(folder: &Path, config: &Config) -> Result<(Problem, ProblemFile)> {
     let mut rules = config.defaults.clone();
     file.overrides().apply(&mut rules);
     rules.raw = file.raw;
+    tables::set_bounds(&mut rules.comparison, file.absolute_tolerance, file.relative_tolerance);
+    (rules.time_is_final, rules.memory_is_final) = (file.allowances == Some(false), file.allowances == Some(false));
+    for (language, dialect) in &file.dialects {
+        let id = |name: &str| config.languages.named(name).map(|language| language.id.clone()).map_err(in_file);
+        rules.dialects.insert(id(language)?, id(dialect)?);
+    }
+    let include = named("include").filter(|_| named(FILE).is_some());
+    for files in include.map_or(Ok(Vec::new()), |include| entries(include))?.iter().filter(|files| files.is_dir()) {
+        rules.included.insert(id_of(files), super::included(files_under(files)?)?);
+    }
 
     let shelf = folder.parent().filter(|parent| parent.ends_with("problems"));
     let programs = Programs::new(folder, shelf, &listing, config)?;
@@ -112,18 +112,33 @@ fn read(folder: &Path, config: &Config) -> Result<(Problem, ProblemFile)> {
         _ => folder.to_owned(),
     };
     let mut warnings = Vec::new();
+    let mut solutions =
+        named("solutions").map_or(Ok(Vec::new()), |solutions| solutions::find(solutions, config, &mut warnings))?;
+    solutions::amend(&mut solutions, &file.solution).map_err(in_file)?;
+    let mut reference = match &file.reference {
+        Some(path) => Some(programs.load(&folder.join(path)).map_err(in_file)?),
+        None => programs.reference()?,
+    };
+    if let Some(reference) = &mut reference
+        && let Some(listed) = solutions.iter().find(|solution| solution.source.files == reference.files)
+    {
+        (reference.language, reference.entry) = (listed.source.language.clone(), listed.source.entry.clone());
+    }
+    let validators = match &file.validators[..] {
+        [] => programs.tool("validator")?.into_iter().collect(),
+        paths => {
+            paths.iter().map(|path| programs.load_tool(&folder.join(path))).collect::<Result<_>>().map_err(in_file)?
+        }
+    };
     let authoring = Authoring {
-        reference: match &file.reference {
-            Some(path) => Some(programs.load(&folder.join(path)).map_err(in_file)?),
-            None => programs.reference()?,
-        },
-        solutions: named("solutions")
-            .map_or(Ok(Vec::new()), |solutions| programs.solutions(solutions, &mut warnings))?,
-        validators: programs.tool("validator")?.into_iter().collect(),
-        validators_exit_42: false,
+        reference,
+        solutions,
+        validators,
+        duplicates_allowed: file.allow_duplicates,
         recipes: recipes.map_err(in_file)?,
         generator,
         tests_folder: Some(tests_folder),
+        ..Authoring::default()
     };
     let (id, folder) = (id_of(folder), folder.to_owned());
     Ok((Problem { id, title: file.title.clone(), folder, rules, authoring, warnings, ..Problem::default() }, file))
@@ -191,15 +206,7 @@ impl<'a> Programs<'a> {
             (None, Some(_)) => bail!("[{role}] needs a program; add one such as {role}.cpp, or name it with `program`"),
             (Some(source), table) => (source, table.unwrap_or(&unstated)),
         };
-        let full_score = table.full_score.unwrap_or(1.0);
-        if !(full_score.is_finite() && full_score > 0.0) {
-            bail!("[{role}]: full_score must be above 0, not {full_score}");
-        }
-        let mut limits = Arbiter::DEFAULT_LIMITS;
-        limits.time = table.time_limit.map_or(limits.time, |time| time.0);
-        limits.memory_bytes = table.memory_limit.map_or(limits.memory_bytes, |size| size.0);
-        let args = recipes::words(&table.args);
-        Ok(Some(Arbiter { source, convention: table.convention, args, limits, full_score: Some(full_score) }))
+        table.arbiter(source).map(Some).map_err(|error| error.about(format_args!("[{role}]")))
     }
 
     /// `reference/ID.*` in the workspace, or else `reference.*` in the problem's folder.
@@ -214,36 +221,5 @@ impl<'a> Programs<'a> {
             None => own()?,
         };
         found.map(|path| self.load(path)).transpose()
-    }
-
-    fn solutions(&self, folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<Solution>> {
-        let mut solutions = Vec::new();
-        for entry in entries(folder)? {
-            let name = id_of(&entry).to_lowercase().replace(['-', ' '], "_");
-            let Some(&(_, verdict)) = SOLUTION_FOLDERS.iter().find(|(known, _)| *known == name) else {
-                let nearest = text::nearest(&name, SOLUTION_FOLDERS.map(|(known, _)| known)).unwrap_or_default();
-                if entry.is_dir() || self.config.languages.of_file(&name).is_some() {
-                    warnings.push(format!(
-                        "{} is not checked: solutions go in a verdict's folder, such as {nearest}",
-                        entry.display()
-                    ));
-                }
-                continue;
-            };
-            for path in
-                entries(&entry)?.iter().filter(|path| !path.extension().is_some_and(|e| e == "md" || e == "txt"))
-            {
-                let label = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
-                solutions.push(Solution {
-                    source: Source::at(path, label)?,
-                    expectation: Expectation { verdicts: vec![verdict] },
-                });
-            }
-        }
-        let rank = |solution: &Solution| {
-            SOLUTION_FOLDERS.iter().position(|(_, verdict)| solution.expectation.verdicts == [*verdict])
-        };
-        solutions.sort_by_key(rank);
-        Ok(solutions)
     }
 }

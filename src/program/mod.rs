@@ -3,6 +3,7 @@
 
 mod build;
 mod command;
+mod dialect;
 mod elf;
 mod ending;
 mod java;

@@ -25,12 +25,8 @@ const COLUMNS: [Verdict; 7] = [
 ];
 const LISTED_FAULTS: usize = 20;
 
-fn expected(checked: &Checked) -> String {
-    checked.expectation.verdicts.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" or ")
-}
-
 fn surprise(checked: &Checked, report: &Report) -> String {
-    format!("must get {}, but gets {}", expected(checked), report.verdict)
+    escape_line(checked.expectation.breach(report).unwrap_or_else(|| "gets JE on a test".into()))
 }
 
 pub(crate) fn terminal(verification: &Verification) -> String {
@@ -170,6 +166,7 @@ pub(crate) fn json(verification: &Verification) -> Value {
             "solution": checked.label,
             "status": status,
             "expected": checked.expectation.verdicts,
+            "breach": checked.report().and_then(|report| checked.expectation.breach(report)),
             "verdict": checked.report().map(|report| report.verdict),
             "message": message,
             "only_caught_by": checked.sole_catcher(),

@@ -48,7 +48,7 @@ pub(super) fn check(
     };
     let duplicates = duplicates(problem, &hashes);
     // Contest packages repeat their samples among the secret tests on purpose.
-    if problem.authoring.tests_folder.is_some() {
+    if !problem.authoring.duplicates_allowed {
         faults.extend(duplicates);
     } else if let Some(first) = duplicates.first() {
         notices.push(format!(
@@ -83,21 +83,25 @@ fn illegal(workshop: &Workshop, problem: &Problem, hashes: &[String], reuse: Reu
     let stored = workshop.store.find(Shelf::Results, &key).filter(|_| reuse == Reuse::Stored);
     let stored = stored.and_then(|path| fs::read_to_string(path).ok()).unwrap_or_default();
     let known: HashSet<&str> = stored.lines().collect();
-    let keys: Vec<String> =
-        problem.tests.iter().zip(hashes).map(|(test, hash)| store::key_of(&(hash, &test.validator_args))).collect();
+    let by_name: HashMap<&str, usize> = problem.test_names().zip(0..).collect();
+    let again = authoring.revalidations.iter().filter_map(|(name, args)| Some((*by_name.get(name.as_str())?, args)));
+    let runs: Vec<(&Test, &Vec<String>, String)> = (problem.tests.iter().map(|test| &test.validator_args).enumerate())
+        .chain(again)
+        .map(|(index, args)| (&problem.tests[index], args, store::key_of(&(&hashes[index], args))))
+        .collect();
 
     let validators = OnceLock::new();
-    let rulings = map_in_order(&problem.tests, |index, test| {
-        if known.contains(keys[index].as_str()) {
+    let rulings = map_in_order(&runs, |_, (test, args, key)| {
+        if known.contains(key.as_str()) {
             return Ok(Ok(()));
         }
         let validators =
             validators.get_or_init(|| Validators::build(workshop, problem)).as_ref().map_err(Clone::clone)?;
         let input = Input::copy_of(text::open_data(&test.input, problem.rules.raw)?)?;
-        validators.check(&input, &test.validator_args).map_err(|error| error.about(test.input.display()))
+        validators.check(&input, args).map_err(|error| error.about(test.input.display()))
     });
     let (mut legal, mut faults) = (String::new(), Vec::new());
-    for ((test, key), ruling) in problem.tests.iter().zip(&keys).zip(rulings) {
+    for ((test, _, key), ruling) in runs.iter().zip(rulings) {
         match ruling? {
             Ok(()) => legal.extend([key, "\n"]),
             Err(reason) => {

@@ -68,7 +68,7 @@ pub(crate) fn verify(
         bail!("{} has no tests; add one with `judge add`", problem.folder.display());
     }
     judge.pool.install(|| {
-        let mut notices = Vec::new();
+        let mut notices = problem.authoring.unchecked.clone();
         let (validated, input_faults) = inputs::check(&judge.workshop, problem, reuse, &mut notices)?;
         on_step();
         let solutions = solutions::check(&judge.workshop, problem, reuse, on_step);

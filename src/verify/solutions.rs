@@ -56,10 +56,8 @@ pub(super) fn of(problem: &Problem) -> Vec<Solution> {
         .reference
         .iter()
         .filter(|reference| !listed.iter().any(|other| other.source.files == reference.files));
-    let accepted = |source: &_| Solution {
-        source: Clone::clone(source),
-        expectation: Expectation { verdicts: vec![Verdict::Accepted] },
-    };
+    let accepted =
+        |source: &_| Solution { source: Clone::clone(source), expectation: Expectation::of(&[Verdict::Accepted]) };
     unlisted.map(accepted).chain(listed.iter().cloned()).collect()
 }
 
@@ -68,14 +66,11 @@ pub(super) fn check(workshop: &Workshop, problem: &Problem, reuse: Reuse, on_ste
     let is_unlisted_reference = |index| index < solutions.len() - problem.authoring.solutions.len();
     map_in_order(&solutions, |index, Solution { source, expectation }| {
         let submission = Submission::source(source.clone());
-        // Running into a limit on test after test would be slow, and tell little.
-        let hits_a_limit =
-            |verdict: &Verdict| matches!(verdict, Verdict::TimeLimitExceeded | Verdict::MemoryLimitExceeded);
-        let options = Options { fail_fast: expectation.verdicts.iter().all(hits_a_limit), reuse, on_case: None };
+        let options = Options { fail_fast: stops_at_failure(problem, expectation), reuse, on_case: None };
         let mut overrun = None;
         let finding = match grade(workshop, problem, &submission, options) {
-            Ok(report) if expectation.verdicts.contains(&report.verdict) => {
-                match follow_up(workshop, problem, &submission, &report, reuse) {
+            Ok(report) if expectation.breach(&report).is_none() => {
+                match follow_up(workshop, problem, &submission, expectation, &report, reuse) {
                     Ok(times) => {
                         overrun = times;
                         Finding::AsExpected(report)
@@ -94,11 +89,23 @@ pub(super) fn check(workshop: &Workshop, problem: &Problem, reuse: Reuse, on_ste
     })
 }
 
+/// Running into a limit on test after test would be slow, and tell little. A package's own judge
+/// stops at any failure.
+fn stops_at_failure(problem: &Problem, expectation: &Expectation) -> bool {
+    let hits_a_limit = |verdict: &Verdict| matches!(verdict, Verdict::TimeLimitExceeded | Verdict::MemoryLimitExceeded);
+    let is_package = problem.authoring.tests_folder.is_none();
+    problem.scoring.is_none()
+        && expectation.demands.is_empty()
+        && ((is_package && expectation.verdicts != [Verdict::Accepted])
+            || expectation.verdicts.iter().all(hits_a_limit))
+}
+
 /// Runs a too-slow solution again on the test that stopped it, with more time.
 fn follow_up(
     workshop: &Workshop,
     problem: &Problem,
     submission: &Submission,
+    expectation: &Expectation,
     report: &Report,
     reuse: Reuse,
 ) -> Result<Option<f64>> {
@@ -106,8 +113,8 @@ fn follow_up(
         return Ok(None);
     };
     let limit_ms = report.limits.time.as_secs_f64() * 1000.0;
-    // More time won't wake a program that was idle.
-    if test.cpu_ms < limit_ms {
+    // More time won't wake a program that was idle, and only one that must be too slow needs a margin.
+    if test.cpu_ms < limit_ms || expectation.verdicts != [Verdict::TimeLimitExceeded] {
         return Ok(None);
     }
     let mut relaxed = Problem { scoring: None, ..problem.clone() };
