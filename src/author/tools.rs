@@ -75,8 +75,9 @@ pub(crate) struct Solver<'a> {
 impl<'a> Solver<'a> {
     /// It is an error if it doesn't compile.
     pub fn build(workshop: &'a Workshop, problem: &'a Problem, solution: &Submission) -> Result<Self> {
-        let program =
-            workshop.build(&workshop.plan(solution)?)?.map_err(|error| error.into_error(&solution.label()))?;
+        let program = workshop
+            .build(&workshop.plan_under(solution, &problem.rules)?)?
+            .map_err(|error| error.into_error(&solution.label()))?;
         let rules = &problem.rules;
         Ok(Self {
             examiner: Examiner::new(workshop, rules, program)?,

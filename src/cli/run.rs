@@ -214,7 +214,7 @@ pub(super) fn read_input(path: &Path, raw: bool) -> Result<Vec<u8>> {
 fn run_on_input(judge: &Judge, problem: &Problem, submission: &Submission, input: &Path, json: bool) -> Result<Exit> {
     let workshop = &judge.workshop;
     let input = Input::copy_of(&read_input(input, problem.rules.raw)?[..])?;
-    let program = match workshop.build(&workshop.plan(submission)?)? {
+    let program = match workshop.build(&workshop.plan_under(submission, &problem.rules)?)? {
         Ok(program) => program,
         Err(error) => {
             match json {

@@ -54,7 +54,7 @@ pub(crate) fn grade(
         bail!("{} has no tests; it needs pairs of files such as 1.in and 1.out", problem.folder.display());
     }
     workshop.runner.forbid(&problem.secrets);
-    let plan = workshop.plan(submission)?;
+    let plan = workshop.plan_under(submission, &problem.rules)?;
     let mut report = blank_report(problem, submission, &plan, workshop.runner.isolation()?.to_string());
     let results = run_tests(workshop, problem, &plan, options)?;
     conclude(&mut report, problem, results, options.fail_fast);
