@@ -95,6 +95,13 @@ impl Program {
         self.language.as_ref().map_or(rules.limits, |language| language.limits(rules))
     }
 
+    /// The same program, run with one more environment variable.
+    pub fn with_variable(&self, name: &str, value: &str) -> Self {
+        let mut program = self.clone();
+        program.env.push((name.into(), value.into()));
+        program
+    }
+
     pub fn launch(&self, args: &[String], limits: Limits) -> Launch {
         let fill = |word: &OsString| match self.language {
             Some(_) => template::with_memory(word, limits.memory_bytes),
