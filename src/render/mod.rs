@@ -6,6 +6,7 @@
 pub(crate) mod author;
 pub(crate) mod class;
 pub(crate) mod diff;
+pub(crate) mod harden;
 pub(crate) mod html;
 pub(crate) mod junit;
 pub(crate) mod report;

@@ -1,5 +1,6 @@
 //! `judge stress` and `judge harden`
 
+mod harden;
 mod stress;
 
 use std::fmt::Arguments;
@@ -11,12 +12,15 @@ use crate::{error::Result, text};
 pub(super) enum Command {
     /// Find a small input on which a submission fails
     Stress(stress::Options),
+    /// Measure a problem's tests by mutating its reference, and find the tests that it lacks
+    Harden(harden::Options),
 }
 
 impl Command {
     pub fn execute(self, session: &Session) -> Result<Exit> {
         match self {
             Self::Stress(options) => options.execute(session),
+            Self::Harden(options) => options.execute(session),
         }
     }
 }

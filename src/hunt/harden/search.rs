@@ -1,0 +1,158 @@
+//! Hunts for inputs that kill the survivors, and chooses the fewest that do.
+
+use std::{cmp::Reverse, collections::BTreeSet, iter, sync::Mutex};
+
+use super::{NewTest, extremes::Records};
+use crate::{
+    error::{Error, Result},
+    grade::Examiner,
+    hunt::{
+        Draw, OnProgress,
+        budget::Budget,
+        oracle::{Case, FULL_SIZE, Oracle, climbing_sizes, mixed_sizes},
+    },
+    model::{Test, Verdict},
+};
+
+/// A survivor that an input of up to this many bytes kills is never left to a larger one.
+const SMALL: usize = 1000;
+
+pub(super) struct Search<'a> {
+    pub oracle: &'a Oracle<'a>,
+    pub survivors: &'a [&'a Examiner<'a>],
+    pub records: Records,
+    /// The inputs that have killed so far.
+    pub killers: Mutex<Vec<NewTest>>,
+    pub on_progress: OnProgress<'a>,
+}
+
+impl Search<'_> {
+    /// The tests worth adding: first a minimal set of killers, shortest first, then the extremes.
+    pub fn run(self, budget: Budget) -> Result<Vec<NewTest>> {
+        let oracle = self.oracle;
+        let climb = budget.part(0.4);
+        climb.try_first(oracle.draws(climbing_sizes(climb.part(0.9))), |draw| self.try_draw(draw, climb))?;
+
+        // Extremes are rare, and running only the reference gets through far more inputs.
+        let survey = budget.part(0.35);
+        survey
+            .try_first(oracle.draws(iter::repeat_n(FULL_SIZE, 2000)), |draw| self.survey(draw).map(|()| None::<()>))?;
+        let holders = self.records.holders().into_iter();
+        budget.try_first(holders, |(_, draw, case)| self.try_case(draw, case, budget).map(|()| None::<()>))?;
+
+        let rest = budget.part(0.8);
+        let sizes = mixed_sizes().take_while(|_| !self.living().is_empty());
+        rest.try_first(oracle.draws(sizes), |draw| self.try_draw(draw, rest))?;
+
+        let mut tests = minimal(self.cross_examined(budget)?);
+        for (extreme, draw, case) in self.records.holders() {
+            match tests.iter_mut().find(|test| test.draw == draw) {
+                Some(test) => test.extremes.push(extreme),
+                None => tests.push(NewTest { extremes: vec![extreme], ..NewTest::new(draw, case) }),
+            }
+        }
+        Ok(tests)
+    }
+
+    fn living(&self) -> Vec<usize> {
+        let killers = self.killers.lock().unwrap();
+        (0..self.survivors.len()).filter(|at| !killers.iter().any(|killer| killer.kills.contains(at))).collect()
+    }
+
+    fn try_draw(&self, draw: Draw, budget: Budget) -> Result<Option<()>> {
+        if let Some(case) = self.oracle.fresh_case(draw, usize::MAX)? {
+            self.records.note(draw, &case);
+            self.try_case(draw, case, budget)?;
+        }
+        Ok(None)
+    }
+
+    fn survey(&self, draw: Draw) -> Result<()> {
+        let Some(case) = self.oracle.fresh_case(draw, usize::MAX)? else { return Ok(()) };
+        (self.on_progress)(format_args!("looking for extremes: {} inputs", self.oracle.inputs()));
+        self.records.note(draw, &case);
+        self.records.note_time(draw, &case, || Ok(case.judge(&self.oracle.solver.examiner, &Test::default())?.cpu_ms))
+    }
+
+    fn try_case(&self, draw: Draw, case: Case, budget: Budget) -> Result<()> {
+        let living = self.living();
+        let inputs = self.oracle.inputs();
+        (self.on_progress)(format_args!("hunting {} survivors: {inputs} inputs, size {}", living.len(), draw.size));
+        let mut test = NewTest::new(draw, case);
+        for survivor in living.into_iter().take_while(|_| !budget.is_over()) {
+            test.kills.extend(self.kills(&test, survivor)?.then_some(survivor));
+        }
+        if !test.kills.is_empty() {
+            self.killers.lock().unwrap().push(test);
+        }
+        Ok(())
+    }
+
+    fn kills(&self, test: &NewTest, survivor: usize) -> Result<bool> {
+        let result = test.case.judge(self.survivors[survivor], &Test::default());
+        Ok(result.map_err(|error| self.oracle.blame(test.draw, error))?.verdict != Verdict::Accepted)
+    }
+
+    /// The killers, each also tried on the survivors that were dead before it came up.
+    fn cross_examined(&self, budget: Budget) -> Result<Vec<NewTest>> {
+        let mut killers = std::mem::take(&mut *self.killers.lock().unwrap());
+        let mut pairs = BTreeSet::new();
+        for (at, killer) in killers.iter().enumerate() {
+            let may_replace = |earlier: &&NewTest| killer.case.input.len() <= SMALL || earlier.case.input.len() > SMALL;
+            let dead = killers[..at].iter().filter(may_replace).flat_map(|earlier| &earlier.kills);
+            pairs.extend(dead.filter(|survivor| !killer.kills.contains(survivor)).map(|&survivor| (at, survivor)));
+        }
+        let more = Mutex::new(Vec::new());
+        budget.try_first(pairs.into_iter().rev(), |(at, survivor)| {
+            let kills = self.kills(&killers[at], survivor)?;
+            more.lock().unwrap().extend(kills.then_some((at, survivor)));
+            Ok::<Option<()>, Error>(None)
+        })?;
+        for (at, survivor) in more.into_inner().unwrap() {
+            killers[at].kills.insert(survivor);
+        }
+        Ok(killers)
+    }
+}
+
+/// Tests that kill all that `killers` do, none of which can be spared. The shortest come first.
+fn minimal(mut killers: Vec<NewTest>) -> Vec<NewTest> {
+    killers
+        .sort_by_key(|killer| (killer.case.input.len() <= SMALL, killer.kills.len(), Reverse(killer.case.input.len())));
+    let mut at = 0;
+    while at < killers.len() {
+        let is_shared = |survivor| killers.iter().filter(|killer| killer.kills.contains(survivor)).count() > 1;
+        match killers[at].kills.iter().all(is_shared) {
+            true => _ = killers.remove(at),
+            false => at += 1,
+        }
+    }
+    killers.sort_by_key(|killer| killer.case.input.len());
+    killers
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{collection::*, prelude::*};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn a_minimal_set_kills_as_much_with_none_to_spare(given in vec((0..2 * SMALL, btree_set(0..8_usize, 1..5)), 0..8)) {
+            let killer = |(length, kills): &(usize, BTreeSet<usize>)| {
+                let case = Case { input: vec![0; *length], answer: Vec::new() };
+                NewTest { kills: kills.clone(), ..NewTest::new(Draw { seed: 1, size: 1 }, case) }
+            };
+            let chosen = minimal(given.iter().map(killer).collect());
+            let killed_without = |spared: usize| -> BTreeSet<_> {
+                chosen.iter().enumerate().filter(|&(at, _)| at != spared).flat_map(|(_, test)| &test.kills).collect()
+            };
+            let all: BTreeSet<_> = given.iter().flat_map(|(_, kills)| kills).collect();
+            prop_assert_eq!(&killed_without(usize::MAX), &all);
+            prop_assert!((0..chosen.len()).all(|at| killed_without(at) != all));
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! What `judge harden` found.
+
+use serde_json::{Value, json};
+
+use super::{
+    style::{BAD, BOLD, DIM, GOOD, paint},
+    table::Table,
+};
+use crate::{
+    hunt::harden::{Assessment, Extreme, MOST_ADDED, MOST_IN_ALL, NewTest, Subject, Tally},
+    model::Problem,
+    text::{clip, count, escape_line},
+};
+
+pub(crate) fn terminal(problem: &Problem, found: &Assessment) -> String {
+    let mut out = format!("{}  {}\n", paint(BOLD, escape_line(&problem.id)), count(problem.tests.len(), "test"));
+    out += &tally(found.mutants, "mutant");
+    out += &tally(found.solutions, "known wrong solution");
+    if !found.survivors.is_empty() {
+        out += &format!("\n{}", survivors(found));
+    }
+    if !found.new_tests.is_empty() {
+        out += &format!("\n{}", new_tests(found));
+    }
+    if !found.wrong_answers.is_empty() {
+        out += &format!("\n{}", score(&found.wrong_answers));
+    }
+    out + "\n" + &summary(found)
+}
+
+fn tally(Tally { killed, survived, not_compiled, untried }: Tally, noun: &str) -> String {
+    if killed + survived + not_compiled + untried == 0 {
+        return String::new();
+    }
+    let mut line = format!("  they kill {killed} of {}", count(killed + survived, noun));
+    line.extend((not_compiled > 0).then(|| format!("; {not_compiled} more did not compile")));
+    line.extend((untried > 0).then(|| format!("; {untried} more went untried for lack of time (raise --seconds)")));
+    line + "\n"
+}
+
+fn name_of(found: &Assessment, test: usize) -> String {
+    found.new_tests[test].name.as_ref().map_or(format!("#{}", test + 1), escape_line)
+}
+
+fn survivors(found: &Assessment) -> String {
+    let mut table = Table::with_heading("lll", &["survivor", "change", ""]);
+    let mut order: Vec<usize> = (0..found.survivors.len()).collect();
+    order.sort_by_key(|&at| found.killer_of(at).is_none());
+    for at in order {
+        let code = |text: &str| clip(&escape_line(text), 32);
+        let (place, change) = match &found.survivors[at] {
+            Subject::Solution(label) => (escape_line(label), String::new()),
+            Subject::Mutant(change) => (
+                format!("{}:{}:{}", escape_line(&change.file), change.line, change.column),
+                format!(
+                    "{} → {}",
+                    code(&change.from),
+                    if change.to.is_empty() { "(dropped)".into() } else { code(&change.to) }
+                ),
+            ),
+        };
+        let fate = match found.killer_of(at) {
+            Some(test) => paint(BAD, format_args!("killed by {}", name_of(found, test))),
+            None if found.inputs.unwrap_or(0) == 0 => paint(DIM, "not hunted"),
+            None => paint(DIM, "no difference found"),
+        };
+        table.row([place, change, fate]);
+    }
+    table.render()
+}
+
+fn new_tests(found: &Assessment) -> String {
+    let mut table = Table::with_heading("lrrrl", &["new test", "bytes", "seed", "size", "why"]);
+    for (at, NewTest { draw, case, kills, extremes, fits, .. }) in found.new_tests.iter().enumerate() {
+        let extremes = extremes.iter().map(|extreme| match extreme {
+            Extreme::LargestAnswer => "largest answer".to_owned(),
+            Extreme::LargestInput => "largest input".to_owned(),
+            Extreme::SlowestRun => "slowest run".to_owned(),
+            Extreme::SmallestInput => "smallest input".to_owned(),
+        });
+        let kills = (!kills.is_empty()).then(|| format!("kills {}", kills.len()));
+        let mut why = kills.into_iter().chain(extremes).collect::<Vec<_>>().join(", ");
+        if !fits {
+            let [added, in_all] = [MOST_ADDED, MOST_IN_ALL].map(|bytes| bytes / 1_000_000);
+            why += &format!("; left out, past the cap of {added} MB a run or {in_all} MB a problem");
+        }
+        table.row([
+            name_of(found, at),
+            case.input.len().to_string(),
+            draw.seed.to_string(),
+            draw.size.to_string(),
+            why,
+        ]);
+    }
+    table.render()
+}
+
+fn score(wrong_answers: &[(String, Option<bool>)]) -> String {
+    let caught = wrong_answers.iter().filter(|(_, caught)| *caught == Some(true)).count();
+    let (share, all) = (100 * caught / wrong_answers.len(), count(wrong_answers.len(), "known wrong answer"));
+    let mut out = format!("  the samples and the new tests catch {caught} of {all} ({share}%)\n");
+    for (label, caught) in wrong_answers.iter().filter(|(_, caught)| *caught != Some(true)) {
+        out += &format!("    {}: {}\n", if caught.is_some() { "missed" } else { "untried" }, escape_line(label));
+    }
+    out
+}
+
+fn summary(found: &Assessment) -> String {
+    let killed = (0..found.survivors.len()).filter(|&at| found.killer_of(at).is_some()).count();
+    let verdict = match found.has_gap() {
+        true => format!(
+            "{}: new inputs kill {killed} of {}",
+            paint(BAD.bold(), "gaps found"),
+            count(found.survivors.len(), "survivor")
+        ),
+        false => paint(GOOD.bold(), "no gap found"),
+    };
+    let fitting = found.new_tests.iter().filter(|test| test.fits).count();
+    let advice = match found.new_tests.iter().any(|test| test.name.is_some()) {
+        _ if fitting == 0 => String::new(),
+        true => format!("; saved {}", count(fitting, "test")),
+        false => format!("; --save adds {}", count(fitting, "test")),
+    };
+    let inputs = count(found.inputs.unwrap_or(0), "generated input");
+    format!("{verdict}{advice} {}\n", paint(DIM, format_args!("({inputs}, {:.1} s)", found.elapsed.as_secs_f64())))
+}
+
+pub(crate) fn json(problem: &Problem, found: &Assessment) -> Value {
+    let survivors = found.survivors.iter().enumerate().map(|(at, subject)| {
+        let mut survivor = match subject {
+            Subject::Mutant(change) => json!(change),
+            Subject::Solution(label) => json!({"file": label, "kind": "solution"}),
+        };
+        survivor["killed_by"] = json!(found.killer_of(at));
+        survivor
+    });
+    let new_tests = found.new_tests.iter().map(|test| {
+        json!({
+            "seed": test.draw.seed,
+            "size": test.draw.size,
+            "bytes": test.case.input.len(),
+            "kills": test.kills.len(),
+            "extremes": test.extremes,
+            "fits": test.fits,
+            "saved": test.name,
+        })
+    });
+    let wrong_answers = found.wrong_answers.iter().map(|(label, caught)| json!({"file": label, "caught": caught}));
+    json!({
+        "schema": 1,
+        "problem": problem.id,
+        "gap": found.has_gap(),
+        "tests": problem.tests.len(),
+        "mutants": found.mutants,
+        "solutions": found.solutions,
+        "survivors": survivors.collect::<Vec<_>>(),
+        "new_tests": new_tests.collect::<Vec<_>>(),
+        "wrong_answers": wrong_answers.collect::<Vec<_>>(),
+        "inputs": found.inputs.unwrap_or(0),
+        "wall_ms": found.elapsed.as_millis() as u64,
+    })
+}
