@@ -137,3 +137,12 @@ fn a_broken_problem_is_an_error() {
     desk.judge("harden cut --seconds 600").exits(2).says("exited with status 3");
     desk.write("cut/tests/sample.out", "3\n").judge("harden cut").exits(2).says("reference.c gets WA on sample");
 }
+
+#[test]
+fn a_mutant_that_the_checker_accepts_survives() {
+    let Some(desk) = desk(0) else { return };
+    let killed = || desk.judge("harden cut --json --seconds 600").exits(0).json()["mutants"]["killed"].clone();
+    assert_ne!(killed(), 0);
+    desk.write("cut/checker.c", "int main(void) { return 0; }");
+    assert_eq!(killed(), 0);
+}

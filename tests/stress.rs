@@ -136,3 +136,33 @@ fn a_shipped_wrong_answer_gets_a_tiny_counterexample() {
     let report = common::Ran::of(&mut Desk::new().command(&args)).exits(1).json();
     assert!(report["input"].as_str().unwrap().len() <= 50, "{report}");
 }
+
+#[test]
+fn a_checker_has_the_say() {
+    // Any number from the sum up is right.
+    const CHECKER: &str = r#"#include <stdio.h>
+int main(int argc, char **argv) {
+    int output = -1, answer;
+    fscanf(fopen(argv[2], "r"), "%d", &output), fscanf(fopen(argv[3], "r"), "%d", &answer);
+    return output < answer;
+}"#;
+    let Some(desk) = desk("x = x >= 900 ? 0 : x + 1") else { return };
+    desk.write("sum/checker.c", CHECKER);
+    let report = desk.judge("stress sum a.c --json --seconds 200").exits(1).json();
+    assert_eq!([&report["expected"], &report["actual"]], ["900\n", "1\n"]);
+}
+
+#[test]
+fn a_conversation_is_shrunk_and_shown() {
+    const INTERACTOR: &str = r#"#include <stdio.h>
+int main(int argc, char **argv) {
+    FILE *input = fopen(argv[1], "r");
+    int x, sum = 0, said;
+    for (int i = 0; fscanf(input, "%d", &x) == 1; i++) printf("%d\n", x), sum += i ? x : 0;
+    fflush(stdout);
+    return scanf("%d", &said) != 1 || said != sum;
+}"#;
+    let Some(desk) = desk(DROPS_LARGE) else { return };
+    desk.write("sum/interactor.c", INTERACTOR);
+    desk.judge("stress sum a.c --seconds 200").exits(1).says("8 bytes, shrunk").says("< 900").says("> 0");
+}

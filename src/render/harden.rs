@@ -9,7 +9,7 @@ use super::{
 use crate::{
     hunt::harden::{Assessment, Extreme, MOST_ADDED, MOST_IN_ALL, NewTest, Subject, Tally},
     model::Problem,
-    text::{clip, count, escape_line},
+    text::{count, escape_line},
 };
 
 pub(crate) fn terminal(problem: &Problem, found: &Assessment) -> String {
@@ -47,7 +47,6 @@ fn survivors(found: &Assessment) -> String {
     let mut order: Vec<usize> = (0..found.survivors.len()).collect();
     order.sort_by_key(|&at| found.killer_of(at).is_none());
     for at in order {
-        let code = |text: &str| clip(&escape_line(text), 32);
         let (place, change) = match &found.survivors[at] {
             Subject::Solution(label) => (escape_line(label), String::new()),
             Subject::Mutant(change) => (
@@ -67,6 +66,16 @@ fn survivors(found: &Assessment) -> String {
         table.row([place, change, fate]);
     }
     table.render()
+}
+
+/// Long code loses its middle, since a change is often at its end.
+fn code(text: &str) -> String {
+    const EACH_END: usize = 14;
+    let characters: Vec<char> = escape_line(text).chars().collect();
+    match characters.len().checked_sub(EACH_END).filter(|&tail| tail > EACH_END + 1) {
+        Some(tail) => characters[..EACH_END].iter().chain(&['…']).chain(&characters[tail..]).collect(),
+        None => characters.into_iter().collect(),
+    }
 }
 
 fn new_tests(found: &Assessment) -> String {

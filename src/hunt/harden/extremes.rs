@@ -15,8 +15,8 @@ use crate::{
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Extreme {
     LargestAnswer,
-    LargestInput,
     SlowestRun,
+    LargestInput,
     SmallestInput,
 }
 

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeSet, iter, sync::Mutex};
 
-use super::{NewTest, extremes::Records};
+use super::{Extreme, NewTest, extremes::Records};
 use crate::{
     error::{Error, Result},
     grade::Examiner,
@@ -41,12 +41,16 @@ impl Search<'_> {
         budget.try_first(holders, |(_, draw, case)| self.try_case(draw, case, budget).map(|()| None::<()>))?;
 
         let rest = budget.part(0.8);
-        let sizes = mixed_sizes().take_while(|_| !self.living().is_empty());
+        let sizes = mixed_sizes().take_while(|_| !self.living(true).is_empty());
         rest.try_first(oracle.draws(sizes), |draw| self.try_draw(draw, rest))?;
 
         let mut tests = minimal(self.cross_examined(budget)?);
         for (extreme, draw, case) in self.records.holders() {
-            match tests.iter_mut().find(|test| test.draw == draw) {
+            // A few bytes more are not worth a second test of the largest size.
+            let is_as_large = |test: &NewTest| {
+                extreme == Extreme::LargestInput && test.case.input.len() >= case.input.len() - case.input.len() / 1000
+            };
+            match tests.iter_mut().find(|test| test.draw == draw || is_as_large(test)) {
                 Some(test) => test.extremes.push(extreme),
                 None => tests.push(NewTest { extremes: vec![extreme], ..NewTest::new(draw, case) }),
             }
@@ -54,9 +58,10 @@ impl Search<'_> {
         Ok(tests)
     }
 
-    fn living(&self) -> Vec<usize> {
+    /// The survivors that have no killer yet or, `for_small`, no small one.
+    fn living(&self, for_small: bool) -> Vec<usize> {
         let killers = self.killers.lock().unwrap();
-        (0..self.survivors.len()).filter(|at| !killers.iter().any(|killer| killer.kills.contains(at))).collect()
+        (0..self.survivors.len()).filter(|&at| killers_of(at, &killers, for_small) == 0).collect()
     }
 
     fn try_draw(&self, draw: Draw, budget: Budget) -> Result<Option<()>> {
@@ -75,10 +80,10 @@ impl Search<'_> {
     }
 
     fn try_case(&self, draw: Draw, case: Case, budget: Budget) -> Result<()> {
-        let living = self.living();
+        let mut test = NewTest::new(draw, case);
+        let living = self.living(is_small(&test));
         let inputs = self.oracle.inputs();
         (self.on_progress)(format_args!("hunting {} survivors: {inputs} inputs, size {}", living.len(), draw.size));
-        let mut test = NewTest::new(draw, case);
         for survivor in living.into_iter().take_while(|_| !budget.is_over()) {
             test.kills.extend(self.kills(&test, survivor)?.then_some(survivor));
         }
@@ -98,7 +103,7 @@ impl Search<'_> {
         let mut killers = std::mem::take(&mut *self.killers.lock().unwrap());
         let mut pairs = BTreeSet::new();
         for (at, killer) in killers.iter().enumerate() {
-            let may_replace = |earlier: &&NewTest| killer.case.input.len() <= SMALL || earlier.case.input.len() > SMALL;
+            let may_replace = |earlier: &&NewTest| is_small(killer) || !is_small(earlier);
             let dead = killers[..at].iter().filter(may_replace).flat_map(|earlier| &earlier.kills);
             pairs.extend(dead.filter(|survivor| !killer.kills.contains(survivor)).map(|&survivor| (at, survivor)));
         }
@@ -115,13 +120,21 @@ impl Search<'_> {
     }
 }
 
-/// Tests that kill all that `killers` do, none of which can be spared. The shortest come first.
+fn is_small(test: &NewTest) -> bool {
+    test.case.input.len() <= SMALL
+}
+
+fn killers_of(survivor: usize, tests: &[NewTest], only_small: bool) -> usize {
+    tests.iter().filter(|test| test.kills.contains(&survivor) && (is_small(test) || !only_small)).count()
+}
+
+/// Tests that kill all that `killers` do, none of which can be spared; a small one gives way only
+/// to small ones. The shortest come first.
 fn minimal(mut killers: Vec<NewTest>) -> Vec<NewTest> {
-    killers
-        .sort_by_key(|killer| (killer.case.input.len() <= SMALL, killer.kills.len(), Reverse(killer.case.input.len())));
+    killers.sort_by_key(|killer| (is_small(killer), killer.kills.len(), Reverse(killer.case.input.len())));
     let mut at = 0;
     while at < killers.len() {
-        let is_shared = |survivor| killers.iter().filter(|killer| killer.kills.contains(survivor)).count() > 1;
+        let is_shared = |&survivor: &usize| killers_of(survivor, &killers, is_small(&killers[at])) > 1;
         match killers[at].kills.iter().all(is_shared) {
             true => _ = killers.remove(at),
             false => at += 1,
@@ -152,7 +165,11 @@ mod tests {
             };
             let all: BTreeSet<_> = given.iter().flat_map(|(_, kills)| kills).collect();
             prop_assert_eq!(&killed_without(usize::MAX), &all);
-            prop_assert!((0..chosen.len()).all(|at| killed_without(at) != all));
+            for (at, test) in chosen.iter().enumerate() {
+                let others = || chosen.iter().filter(|other| !std::ptr::eq(*other, test));
+                let is_the_small_one = |survivor| !others().any(|other| is_small(other) && other.kills.contains(survivor));
+                prop_assert!(killed_without(at) != all || (is_small(test) && test.kills.iter().any(is_the_small_one)));
+            }
         }
     }
 }

@@ -110,7 +110,8 @@ fn bound(code: &Code, at: usize) -> Option<Vec<Mutation>> {
         _ => return None,
     };
     let text = code.text(end.clone());
-    let text = if end.len() > 1 { format!("({text})") } else { text };
+    let is_a_sum = code.expression(end.start..end.start, LOOSER_THAN_SUMS).as_ref() == Some(&end);
+    let text = if is_a_sum { text } else { format!("({text})") };
     each("bound", end, [format!("{text} - 1"), format!("{text} + 1")])
 }
 
