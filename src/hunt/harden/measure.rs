@@ -53,8 +53,11 @@ enum Suspect {
 }
 
 /// It is an error if the reference fails a test.
-pub(super) fn baseline<'a>(problem: &'a Problem, reference: &Examiner) -> Result<Baseline<'a>> {
+pub(super) fn baseline<'a>(problem: &'a Problem, reference: &Examiner, budget: Budget) -> Result<Baseline<'a>> {
     let time = |_, &test: &&'a Test| {
+        if budget.is_over() {
+            bail!("the time was up before the reference had run every test; raise --seconds");
+        }
         let result = reference.judge_test(test);
         if result.verdict != Verdict::Accepted {
             bail!("{} gets {} on {}: {}", reference.program.label, result.verdict, test.name, result.message);

@@ -100,7 +100,7 @@ impl<'a> Harden<'a> {
         let has_generator = oracle.generator.is_some();
 
         let budget = Budget::from_now(self.time);
-        let baseline = measure::baseline(problem, &oracle.solver.examiner)?;
+        let baseline = measure::baseline(problem, &oracle.solver.examiner, budget)?;
         let measuring = budget.part(if has_generator { 0.6 } else { 1.0 });
         let measured = self.measure(workshop, mutants, &baseline, measuring)?;
         let tallies = [measured.mutants, measured.solutions];
