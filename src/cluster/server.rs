@@ -3,6 +3,7 @@
 use std::{env, fmt::Display, path::PathBuf, sync::atomic::Ordering::Relaxed, time::Duration};
 
 use async_nats::{Client, ConnectErrorKind, ConnectOptions, ServerAddr, connection::State, jetstream};
+use futures_util::TryStreamExt;
 use tokio::time::sleep;
 
 use crate::error::{Context, Error, Result, bail};
@@ -48,7 +49,7 @@ impl Server {
             Error::new(format_args!("can't connect to the server at {name}: {error}; {advice}"))
         })?;
         let jetstream = jetstream::new(client.clone());
-        if let Err(error) = jetstream.query_account().await {
+        if let Err(error) = jetstream.stream_names().try_next().await {
             bail!("the server at {name} offers no JetStream ({error}); start it with `nats-server -js`");
         }
         Ok(Self { client, jetstream, name })
