@@ -46,8 +46,12 @@ fn borrow_toolchain(own: &Workshop, language: &Language) -> Result<Toolchain> {
     let mut ours: Vec<_> = own.languages.iter().collect();
     ours.sort_by_key(|ours| ours.id != *id);
     let (mut tools, mut paths, mut versions, mut shown) = (BTreeMap::new(), Vec::new(), Vec::new(), Vec::new());
-    let mut borrow = |lender: &Language| {
+    let mut borrow = |lender: &Arc<Language>| {
         let toolchain = own.toolchain(lender)?;
+        // A broken toolchain fails jobs fast, and so would get most of them.
+        if let Some(broken) = own.hello(lender).err().filter(|error| error.kind() == Kind::MissingToolchain) {
+            return Err(broken);
+        }
         paths.extend(toolchain.paths.iter().cloned());
         versions.push(toolchain.version.clone());
         shown.extend(lender.read.iter().cloned());
