@@ -1,0 +1,199 @@
+//! Workers give the reports that the grader would have given.
+
+use std::{fs, os::unix::fs::MetadataExt};
+
+use serde_json::Value;
+
+use crate::{
+    common::{Desk, Ran, SUM_C, has_tools},
+    rig::{self, Background, Rig, field, verdicts},
+};
+
+const CHECKER: &str = r#"#include <stdio.h>
+int main(int argc, char **argv) {
+    long said = 0, best = 0;
+    fscanf(fopen(argv[2], "r"), "%ld", &said);
+    fscanf(fopen(argv[3], "r"), "%ld", &best);
+    if (said == best || said == -best) return 0;
+    if (said == 2 * best) { fputs("points 0.5 twice too much", stderr); return 7; }
+    fprintf(stderr, "%ld is far off", said);
+    return 1;
+}"#;
+
+const INTERACTOR: &str = r#"#include <stdio.h>
+int main(int argc, char **argv) {
+    long a, b, sum = 0;
+    fscanf(fopen(argv[1], "r"), "%ld %ld", &a, &b);
+    printf("%ld %ld\n", a, b);
+    fflush(stdout);
+    scanf("%ld", &sum);
+    if (sum != a + b) { fputs("not the sum", stderr); return 1; }
+}"#;
+
+/// The results, less what depends on where and when they were made.
+fn comparable(graded: &Ran) -> Value {
+    let mut results = graded.json()["results"].take();
+    for result in results.as_array_mut().unwrap() {
+        result.as_object_mut().unwrap().remove("worker");
+        for test in result["tests"].as_array_mut().unwrap() {
+            test.as_object_mut().unwrap().retain(|key, _| !["cpu_ms", "wall_ms", "memory_kib"].contains(&key.as_str()));
+        }
+    }
+    results
+}
+
+fn without_digits(page: String) -> String {
+    page.replace(|character: char| character.is_ascii_digit() || character == '.', "")
+}
+
+#[test]
+fn workers_without_a_workspace_report_what_local_grading_does() {
+    let Some(rig) = Rig::new().filter(|_| has_tools(&["perl"])) else { return };
+    let desk = &rig.teacher;
+    desk.write(
+        "judge.toml",
+        r#"time_limit = 0.2
+        [languages.c]
+        compile = ["gcc", "-DPLUS=+", "-o", "main", "{sources}"]
+        time_extra = 0.1
+        [languages.perl]
+        extensions = ["pl"]
+        run = ["perl", "{source}"]"#,
+    );
+    desk.write("problems/near/checker.c", CHECKER).write("problems/talk/interactor.c", INTERACTOR);
+    desk.write("problems/near/problem.toml", "[checker]\nfull_score = 1\n");
+    desk.write("problems/sum/tests/sample.in", "\u{feff}2 2\r\n").write("problems/sum/tests/sample.out", "4\r\n");
+    desk.write("problems/sum/tests/2.in", "0 0\n").write("problems/sum/tests/2.out", "0\n");
+    desk.write(
+        "problems/sum/problem.toml",
+        "[[group]]\nname = 'a'\npoints = 30\ntests = ['sample', '1']\n\
+         [[group]]\nname = 'b'\npoints = 70\ntests = ['2']\nrequires = ['a']\n",
+    );
+    for problem in ["near", "talk"] {
+        desk.write(&format!("problems/{problem}/tests/sample.in"), "1 2\n");
+        desk.write(&format!("problems/{problem}/tests/sample.out"), "3\n");
+        desk.write(&format!("class/student-01/{problem}.c"), SUM_C);
+        desk.write(&format!("class/student-02/{problem}.pl"), "print 6;");
+        desk.write(&format!("class/student-03/{problem}.pl"), "print 5;");
+    }
+    desk.write("class/student-01/sum.c", SUM_C.replace("a + b", "a PLUS b"));
+    desk.write("class/student-02/sum.pl", "print 4;");
+    desk.write("class/student-03/sum.c", "int main(void) { for (;;); }");
+    desk.write("class/student-04/sum.c", "int main(void) { return 3; }");
+    desk.write("class/student-05/sum.c", "not C");
+    desk.write("class/student-06/sum/main.c", "#include \"sum.h\"\n").write("class/student-06/sum/sum.h", SUM_C);
+    desk.write("class/student-07/sum.pl", "");
+
+    let mut workers = [rig.bare_worker("first"), rig.bare_worker("second")];
+    let remote = rig.grade().finish();
+    let local = desk.judge("grade class --out local --json");
+    assert_eq!(comparable(remote.exits(0)), comparable(local.exits(0)));
+    assert_eq!(desk.read("out/results.csv"), desk.read("local/results.csv"));
+    for verdict in ["AC", "WA", "TLE", "RE", "CE", "SKIP"] {
+        remote.says(&format!("\"verdict\":\"{verdict}\""));
+    }
+    remote.says("far off").says("not the sum").says("\"score\":50").says("0.3 s");
+    // Pages show the limits and the evidence, which the JSON leaves out.
+    for page in ["feedback/student-02.html", "feedback/student-03.html"] {
+        let [remote, local] = ["out", "local"].map(|out| without_digits(desk.read(&format!("{out}/{page}"))));
+        assert_eq!(remote, local);
+    }
+    let results = remote.json()["results"].take();
+    let results = results.as_array().unwrap();
+    assert!(results.iter().all(|result| result["worker"] == "first" || result["worker"] == "second"));
+    assert_eq!(workers.iter_mut().map(|worker| worker.retire()).sum::<u64>(), results.len() as u64);
+    rig.is_cleared();
+}
+
+#[test]
+fn a_rerun_redoes_only_what_changed() {
+    let Some(rig) = Rig::new() else { return };
+    rig.hand_in("student-01").hand_in("student-02");
+    let mut worker = rig.worker("first");
+    let first = rig.grade().finish();
+    assert_eq!(worker.retire(), 2);
+    // There is no worker now.
+    assert_eq!(rig.grade().finish().exits(0).json()["results"], first.json()["results"]);
+
+    let mut worker = rig.worker("second");
+    rig.teacher.write("class/student-02/sum.c", SUM_C.replace('+', "-"));
+    let changed = rig.grade().finish();
+    assert_eq!(verdicts(&changed), ["AC", "WA"]);
+    assert_eq!(Vec::from_iter(field(&changed, "worker").into_values()), ["first", "second"]);
+    rig.teacher.write("problems/sum/tests/1.out", "-1\n");
+    assert_eq!(verdicts(&rig.grade().finish()), ["WA", "AC"]);
+    Ran::of(rig.grade_command(&rig.teacher, &rig.server.url()).arg("--fresh")).exits(0);
+    assert_eq!(worker.retire(), 1 + 2 + 2);
+    rig.is_cleared();
+}
+
+#[test]
+fn a_judge_error_is_never_reused() {
+    let Some(rig) = Rig::new() else { return };
+    rig.hand_in("student-01").teacher.write("problems/sum/checker.c", "int main(void) { return 99; }");
+    // The first result comes while its grader is dead.
+    let mut killed = rig.grade();
+    rig.until_stored("jobs", 1);
+    killed.kill();
+    let mut worker = rig.worker("only");
+    rig.until_stored("jobs", 0);
+    for _ in 0..2 {
+        assert_eq!(verdicts(rig.grade().finish().exits(2)), ["JE"]);
+    }
+    assert_eq!(worker.retire(), 3);
+}
+
+#[test]
+fn two_gradings_share_a_server() {
+    let Some(rig) = Rig::new() else { return };
+    let other = rig::teacher();
+    other.write("judge.toml", "[languages.c]\ncompile = ['gcc', '-Dlong=char', '-o', 'main', '{sources}']");
+    other.write(
+        "class/student-01/sum.c",
+        "int printf(const char *, ...); int main(void) { printf(\"%d\", 2 + (int) sizeof(long)); }",
+    );
+    rig.teacher.write("class/student-01/sum.c", other.read("class/student-01/sum.c"));
+    let start = |desk: &Desk| Background::start(&mut rig.grade_command(desk, &rig.server.url()));
+    // The third is the first over again, from the same cache.
+    let mut twin = rig.teacher.command(&["grade", "class", "--out", "twin", "--json", "--server", &rig.server.url()]);
+    let mut gradings = [start(&rig.teacher), start(&other), Background::start(&mut twin)];
+    rig.until_stored("jobs", 3);
+    let _worker = rig.worker_with("only", 2, |_, _| {});
+    assert_eq!(gradings.each_mut().map(|grading| verdicts(grading.finish().exits(0))), [["WA"], ["AC"], ["WA"]]);
+    rig.is_cleared();
+}
+
+#[test]
+fn files_and_reports_may_exceed_the_largest_message() {
+    let settings = Desk::new();
+    settings.write("nats.conf", "max_payload: 140000");
+    let Some(rig) = Rig::with(&["-js", "-c", settings.path("nats.conf").to_str().unwrap()]) else { return };
+    rig.teacher.write("problems/sum/tests/1.in", format!("1 2{}", " ".repeat(3 << 20)));
+    for test in 2..100 {
+        rig.teacher.write(&format!("problems/sum/tests/{test}.in"), "x".repeat(990));
+        rig.teacher.write(&format!("problems/sum/tests/{test}.out"), "0");
+    }
+    rig.teacher.write(
+        "class/student-01/sum.c",
+        SUM_C.replace("return 1", r#"return fprintf(stderr, "%150d\n%150d\n%150d", 1, 2, 3)"#),
+    );
+    let _worker = rig.worker("only");
+    let tests = field(rig.grade().finish().exits(0), "tests").remove("student-01").unwrap();
+    assert_eq!([&tests[0]["verdict"], &tests[98]["verdict"]], ["AC", "RE"]);
+}
+
+#[test]
+fn a_worker_fetches_a_file_once_unless_its_copy_is_damaged() {
+    let Some(rig) = Rig::new() else { return };
+    let mut worker = rig.worker("only");
+    let cache = worker.desk.cache();
+    let copy = |text: &str| cache.join("files").join(blake3::hash(text.as_bytes()).to_hex().as_str());
+    rig.hand_in("student-01").grade().finish().exits(0);
+    let input = fs::File::open(copy("1 2\n")).unwrap();
+
+    worker.retire();
+    fs::write(copy("3\n"), "4\n").unwrap();
+    let _heir = rig.worker_with("heir", 1, |_, command| _ = command.env("JUDGE_CACHE", &cache));
+    assert_eq!(verdicts(&rig.hand_in("student-02").grade().finish()), ["AC", "AC"]);
+    assert_eq!(fs::metadata(copy("1 2\n")).unwrap().ino(), input.metadata().unwrap().ino());
+}
