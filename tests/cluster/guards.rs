@@ -95,7 +95,8 @@ fn a_worker_always_sandboxes() {
 #[test]
 fn a_job_that_a_worker_cannot_trust_is_refused() {
     let Some(rig) = Rig::new() else { return };
-    let alterations: [(&str, fn(&mut Value)); 4] = [
+    type Alteration = fn(&mut Value);
+    let alterations: [(&str, Alteration); 4] = [
         ("judge 99.0.0 is incompatible", |job| (job["format"], job["judge"]) = (json!(99), json!("99.0.0"))),
         ("is incompatible", |job| job["body"]["source"]["novelty"] = json!(true)),
         ("other than a hash", |job| job["body"]["source"]["files"][0]["path"] = json!("../sum.c")),
