@@ -107,6 +107,10 @@ impl Paper {
         self.rules.checker.iter().chain(&self.rules.interactor).map(|arbiter| &arbiter.source)
     }
 
+    pub fn programs_mut(&mut self) -> impl Iterator<Item = &mut Source> {
+        self.rules.checker.iter_mut().chain(&mut self.rules.interactor).map(|arbiter| &mut arbiter.source)
+    }
+
     /// Every field that names a file of the grader's.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let arbiters = self.rules.checker.iter_mut().chain(&mut self.rules.interactor);

@@ -93,7 +93,7 @@ fn workers_without_a_workspace_report_what_local_grading_does() {
         remote.says(&format!("\"verdict\":\"{verdict}\""));
     }
     remote.says("far off").says("not the sum").says("\"score\":50").says("0.3 s");
-    // Pages show the limits and the evidence, which the JSON leaves out.
+    // Pages show the evidence, which the JSON leaves out.
     for page in ["feedback/student-02.html", "feedback/student-03.html"] {
         let [remote, local] = ["out", "local"].map(|out| without_digits(desk.read(&format!("{out}/{page}"))));
         assert_eq!(remote, local);
@@ -103,6 +103,31 @@ fn workers_without_a_workspace_report_what_local_grading_does() {
     assert!(results.iter().all(|result| result["worker"] == "first" || result["worker"] == "second"));
     assert_eq!(workers.iter_mut().map(|worker| worker.retire()).sum::<u64>(), results.len() as u64);
     rig.is_cleared();
+}
+
+#[test]
+fn a_problems_dialect_and_included_files_apply_on_workers() {
+    let Some(rig) = Rig::new() else { return };
+    let desk = &rig.teacher;
+    desk.write(
+        "judge.toml",
+        r#"[languages.c]
+        extensions = ["c"]
+        [languages.plus]
+        extensions = ["c"]
+        compile = ["gcc", "-DPLUS=+", "-o", "main", "{sources}"]
+        run = ["{build}/main"]"#,
+    );
+    desk.write("problems/sum/problem.toml", "dialects = { c = 'plus' }");
+    desk.write(
+        "problems/sum/include/c/driver.c",
+        SUM_C.replace("a + b", "add(a, b)").replace("int main", "long add(long, long); int main"),
+    );
+    desk.write("class/student-01/sum.c", "long add(long a, long b) { return a PLUS b; }");
+    let _worker = rig.bare_worker("only");
+    let graded = rig.grade().finish();
+    assert_eq!(verdicts(graded.exits(0)), ["AC"]);
+    assert_eq!(field(&graded, "language")["student-01"], "plus");
 }
 
 #[test]

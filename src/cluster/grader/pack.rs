@@ -51,6 +51,7 @@ pub(super) struct Shipment {
 }
 
 type Needs = BTreeSet<Option<String>>;
+type Dialects = BTreeMap<String, String>;
 
 struct Packer<'a> {
     judge: &'a Judge,
@@ -58,8 +59,8 @@ struct Packer<'a> {
     settings: Settings,
     settings_hash: String,
     shipment: Shipment,
-    /// The hash of each problem's paper, and what its own programs need.
-    problems: HashMap<*const Problem, Result<(String, Needs)>>,
+    /// The hash of each problem's paper, what its own programs need, and its dialects.
+    problems: HashMap<*const Problem, Result<(String, Needs, Dialects)>>,
     /// The place of each queue, and its papers.
     queues: BTreeMap<Needs, (usize, BTreeSet<String>)>,
 }
@@ -89,11 +90,12 @@ impl Shipment {
 impl Packer<'_> {
     fn add_job(&mut self, index: usize, problem: &Problem, submission: &Submission) -> Result<()> {
         let packed = self.problems.remove(&ptr::from_ref(problem)).unwrap_or_else(|| self.add_problem(problem));
-        let (paper, mut needs) = self.problems.entry(problem).or_insert(packed).clone()?;
+        let (paper, mut needs, dialects) = self.problems.entry(problem).or_insert(packed).clone()?;
         let source = self.judge.workshop.source_of(submission)?.filter(|_| submission.allowed.is_empty());
         let Some(mut source) = source else {
             bail!("{}: workers take source files only; grade it without --server", submission.label());
         };
+        self.choose_dialect(&mut source, &dialects);
         needs.insert(self.need_of(&source)?);
         let files = self.add_files(source.paths_mut())?;
         let key = crate::store::key_of(&(&self.settings_hash, &paper, &source));
@@ -111,17 +113,33 @@ impl Packer<'_> {
         Ok(())
     }
 
-    fn add_problem(&mut self, problem: &Problem) -> Result<(String, Needs)> {
+    fn add_problem(&mut self, problem: &Problem) -> Result<(String, Needs, Dialects)> {
         if problem.tests.is_empty() {
             bail!("{} has no tests; it needs pairs of files such as 1.in and 1.out", problem.folder.display());
         }
         self.judge.workshop.runner.forbid(&problem.secrets);
-        let mut paper = Paper::of(problem);
+        let (mut paper, dialects) = (Paper::of(problem), self.dialects_of(problem)?);
+        paper.programs_mut().for_each(|source| self.choose_dialect(source, &dialects));
         let needs = paper.programs().map(|source| self.need_of(source)).collect::<Result<_>>()?;
         let files = self.add_files(paper.paths_mut())?;
         let hash = self.add_bytes(wire::seal(&paper).map_err(|error| error.about(&problem.id))?);
         self.shipment.papers.insert(hash.clone(), files);
-        Ok((hash, needs))
+        Ok((hash, needs, dialects))
+    }
+
+    /// Loading drops a dialect that isn't installed here, so that its plain language can stand in.
+    /// Where neither is, that says nothing about the workers, and the problem gets what it asked for.
+    fn dialects_of(&self, problem: &Problem) -> Result<Dialects> {
+        let workshop = &self.judge.workshop;
+        let is_here = |id: &str| workshop.languages.named(id).and_then(|language| workshop.toolchain(language)).is_ok();
+        let mut dialects = self.judge.outline(&problem.folder)?.rules.dialects;
+        dialects.retain(|language, _| problem.rules.dialects.contains_key(language) || !is_here(language));
+        Ok(dialects)
+    }
+
+    fn choose_dialect(&self, source: &mut Source, dialects: &Dialects) {
+        let dialect = self.judge.workshop.implied_language(source).and_then(|language| dialects.get(&language.id));
+        source.language = source.language.take().or(dialect.cloned());
     }
 
     fn need_of(&self, source: &Source) -> Result<Option<String>> {
