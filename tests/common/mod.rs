@@ -3,6 +3,8 @@
 
 pub mod walls;
 
+pub mod classroom;
+
 use std::{
     env, fs,
     io::Write,
