@@ -100,8 +100,7 @@ pub(crate) fn student(class: &Class, row: &Row, reports: &[Option<Report>], read
 fn section(class: &Class, row: &Row, column: usize, report: Option<&Report>, reader: Reader) -> Section {
     let (problem, entry, mark) = (&class.problems[column], &row.student.entries[column], row.marks[column]);
     let excuse = match (mark, reader) {
-        (Mark::Graded(_), _) => String::new(),
-        (Mark::Missing, _) => "Nothing was handed in.".into(),
+        (Mark::Graded(_) | Mark::Missing, _) => String::new(),
         (Mark::Ungraded(why), Reader::Teacher) => text::escape_prose(why),
         // The reason may quote a checker, or a test.
         (Mark::Ungraded(_), _) => "This could not be graded automatically. It is not a zero: ask your teacher.".into(),
