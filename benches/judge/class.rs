@@ -8,7 +8,7 @@ use crate::support::{classroom, *};
 
 const GRADE: [&str; 4] = ["grade", "class", "--out", "out"];
 const PROBLEMS: [(&str, char); 3] = [("sum", '+'), ("difference", '-'), ("product", '*')];
-const TESTS: i64 = 10;
+const TESTS: i64 = 5;
 
 /// An extension and a source, in which `@` is the operator and `ID` makes each distinct.
 type Language = (&'static str, &'static str);
@@ -23,8 +23,9 @@ const C: Language = (
 const PYTHON: Language = ("py", "a, b = map(int, input().split())\nprint(a @ b) # ID");
 const JAVA: Language = (
     "java",
-    "public class Main { public static void main(String[] x) { var s = new java.util.Scanner(System.in);
-     System.out.println(s.nextLong() @ s.nextLong()); } } // ID",
+    "public class Main { public static void main(String[] x) throws Exception {
+     var v = new String(System.in.readAllBytes()).trim().split(\" \");
+     System.out.println(Long.parseLong(v[0]) @ Long.parseLong(v[1])); } } // ID",
 );
 const RUST: Language = (
     "rs",
