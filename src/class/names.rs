@@ -78,7 +78,7 @@ mod tests {
     #[test]
     fn a_name_means_one_problem_or_none() {
         let catalogue = Catalogue::new(["boj17244", "sum", "two-sum", "p1", "p10", "우산"].map(String::from));
-        let find = |name| catalogue.exactly(name).or_else(|| catalogue.loosely(name));
+        let find = |name: &str| catalogue.exactly(name).or_else(|| catalogue.loosely(name));
         for name in ["BOJ_17244", "boj 17244 (1)", "17244", "2024001_Boj17244_final"] {
             assert_eq!(find(name), Some(0), "{name}");
         }
