@@ -9,4 +9,4 @@ pub(crate) mod recipes;
 pub(crate) mod scaffold;
 mod tools;
 
-pub(crate) use tools::{Legality, Solver, Validators, generate, name_is_free, save_test};
+pub(crate) use tools::{Solver, Validators, generate, name_is_free, save_test};
