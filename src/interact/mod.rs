@@ -62,6 +62,8 @@ pub(crate) fn converse(
                 transcript: Transcript::default(),
                 started: Instant::now(),
                 messages: 0,
+                listened: Duration::ZERO,
+                queued_before: time_queued(),
                 told_of_end: None,
             };
             drop((program_stdin, interactor_stdin));
@@ -78,6 +80,12 @@ pub(crate) fn converse(
             })
         })
     })
+}
+
+/// How long this thread has waited for a core. On a busy machine, both sides wait with it.
+fn time_queued() -> Duration {
+    let figures = std::fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
+    Duration::from_nanos(figures.split(' ').nth(1).and_then(|word| word.parse().ok()).unwrap_or(0))
 }
 
 struct Side<'a> {
@@ -130,6 +138,10 @@ struct Talk<'a> {
     transcript: Transcript,
     started: Instant,
     messages: u32,
+    /// How long the judge has waited for either side. For the rest of the time they may have been
+    /// waiting for the judge.
+    listened: Duration,
+    queued_before: Duration,
     /// When the interactor's input was closed, if it was still running then.
     told_of_end: Option<Instant>,
 }
@@ -167,7 +179,9 @@ impl Talk<'_> {
         let mut fds: Vec<_> =
             watched.iter().filter_map(|(fd, flags)| Some(PollFd::new(fd.as_ref()?, *flags))).collect();
         let timeout = Timespec::try_from(timeout).unwrap_or_default();
+        let began = Instant::now();
         rustix::io::retry_on_intr(|| poll(&mut fds, Some(&timeout))).doing("waiting for the conversation")?;
+        self.listened += began.elapsed();
         let mut events = fds.iter().map(|fd| !fd.revents().is_empty());
         let [program_spoke, interactor_spoke, program_ended, interactor_ended, ..] =
             watched.map(|(fd, _)| fd.is_some() && events.next() == Some(true));
@@ -232,7 +246,8 @@ impl Talk<'_> {
         self.interactor.update()?;
         let (program, interactor) = (self.program.progress, self.interactor.progress);
         let excused = program.excused + interactor.cpu + interactor.excused + RELAY_COST * self.messages;
-        let overdue = self.started.elapsed() > self.program.limits.wall() + excused;
+        let queued = time_queued().saturating_sub(self.queued_before);
+        let overdue = self.listened > self.program.limits.wall() + excused + queued;
         // Messages earn time, so a program that dawdles between them needs a bound of its own.
         let hopeless = self.started.elapsed() > (self.program.limits.wall() + self.interactor.limits.wall()) * 30;
         if self.program.is_idle() && overdue && (self.interactor.is_idle() || self.interactor.outcome.is_some()) {
