@@ -64,7 +64,8 @@ pub(crate) fn converse(
                 messages: 0,
                 listened: Duration::ZERO,
                 queued_before: time_queued(),
-                told_of_end: None,
+                told_of_end: false,
+                waited_at_end: None,
             };
             drop((program_stdin, interactor_stdin));
             let (program, outcome) = talk.until_both_end()?;
@@ -72,7 +73,7 @@ pub(crate) fn converse(
             Ok(Conversation {
                 program,
                 ruling: interactor.ruling(interactor_cell, &outcome, &[]),
-                ruled_first: told_of_end.is_none(),
+                ruled_first: !told_of_end,
                 interactor_hung: outcome.exceeded == Some(Exceeded::Wall),
                 program_spoke: to_interactor.bytes > 0,
                 output: interactor.written_output(interactor_cell)?,
@@ -142,8 +143,10 @@ struct Talk<'a> {
     /// waiting for the judge.
     listened: Duration,
     queued_before: Duration,
-    /// When the interactor's input was closed, if it was still running then.
-    told_of_end: Option<Instant>,
+    /// The interactor's input was closed while it was still running.
+    told_of_end: bool,
+    /// How long the judge had waited when it first found that the program had ended.
+    waited_at_end: Option<Duration>,
 }
 
 impl Talk<'_> {
@@ -157,7 +160,7 @@ impl Talk<'_> {
                 // Asked again, since the last of the output may have passed the limit.
                 return Ok((self.program.running.wait()?, self.interactor.running.wait()?));
             }
-            let waits_to_tell = self.program.outcome.is_some() && self.told_of_end.is_none();
+            let waits_to_tell = self.program.outcome.is_some() && !self.told_of_end;
             self.exchange(&mut buffer, if waits_to_tell { Duration::from_millis(2) } else { CHECK_EVERY })?;
             if Instant::now() >= next_check {
                 self.apply_wall_limits()?;
@@ -215,7 +218,7 @@ impl Talk<'_> {
             }
             return Ok(());
         }
-        let Some(outcome) = self.program.outcome.as_ref().filter(|_| self.told_of_end.is_none()) else { return Ok(()) };
+        let Some(outcome) = self.program.outcome.as_ref().filter(|_| !self.told_of_end) else { return Ok(()) };
         let succeeded = outcome.succeeded();
         let idle = outcome.exceeded == Some(Exceeded::Wall);
         if succeeded {
@@ -238,7 +241,7 @@ impl Talk<'_> {
 
     fn tell_of_end(&mut self) {
         self.to_interactor.close();
-        self.told_of_end = Some(Instant::now());
+        self.told_of_end = true;
     }
 
     fn apply_wall_limits(&mut self) -> Result<()> {
@@ -246,8 +249,8 @@ impl Talk<'_> {
         self.interactor.update()?;
         let (program, interactor) = (self.program.progress, self.interactor.progress);
         let excused = program.excused + interactor.cpu + interactor.excused + RELAY_COST * self.messages;
-        let queued = time_queued().saturating_sub(self.queued_before);
-        let overdue = self.listened > self.program.limits.wall() + excused + queued;
+        let waited = self.listened.saturating_sub(time_queued().saturating_sub(self.queued_before));
+        let overdue = waited > self.program.limits.wall() + excused;
         // Messages earn time, so a program that dawdles between them needs a bound of its own.
         let hopeless = self.started.elapsed() > (self.program.limits.wall() + self.interactor.limits.wall()) * 30;
         if self.program.is_idle() && overdue && (self.interactor.is_idle() || self.interactor.outcome.is_some()) {
@@ -256,10 +259,8 @@ impl Talk<'_> {
             self.program.stop(Some(Exceeded::Patience))?;
             self.interactor.stop(Some(Exceeded::Patience))?;
         }
-        let since_end = self.told_of_end.map(|told| told.elapsed()).or_else(|| {
-            let ended = self.program.outcome.as_ref()?.wall;
-            Some(self.started.elapsed().saturating_sub(ended))
-        });
+        let since_end =
+            self.program.outcome.is_some().then(|| waited.saturating_sub(*self.waited_at_end.get_or_insert(waited)));
         if self.interactor.is_idle() && since_end.is_some_and(|waited| waited > self.interactor.limits.wall()) {
             self.interactor.stop(Some(Exceeded::Wall))?;
         }

@@ -82,7 +82,8 @@ impl Writer<'_> {
 
     /// Copies a program to `stem`, as a folder or with its extension. Returns where it went.
     fn program(&self, source: &Source, stem: &str) -> Result<String> {
-        for header in source.library.iter().filter(|header| !self.folder.join(&header.name).exists()) {
+        let headers = source.library.iter().filter(|file| file.name.ends_with(".h") || file.name.ends_with(".hpp"));
+        for header in headers.filter(|header| !self.folder.join(&header.name).exists()) {
             self.copy(&header.path, &header.name)?;
         }
         if let [file] = &source.files[..]
