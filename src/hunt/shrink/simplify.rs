@@ -24,6 +24,8 @@ pub(super) fn stretches(sheet: &Sheet, parts: usize) -> Edits<'_> {
     let places: Vec<usize> = words.flat_map(|word| word.span.clone()).collect();
     let mut is_used = [false; 256];
     places.iter().for_each(|&at| is_used[usize::from(sheet.text[at])] = true);
+    // The plainest of a kind may be legal though this input lacks it.
+    is_used[usize::from(b'.')] |= (0..128).any(|byte: u8| byte.is_ascii_punctuation() && is_used[usize::from(byte)]);
     is_used[usize::from(b'a')] |= (b'a'..=b'z').filter(|&letter| is_used[usize::from(letter)]).count() > 2;
     let mut fillers: Vec<u8> = (0..128).filter(|&byte| is_used[usize::from(byte)]).collect();
     fillers.sort_by_key(|&byte| rank(byte));

@@ -117,3 +117,8 @@ fn with_no_time_nothing_is_tried() {
     let shrunk = shrink(b"1 2 3\n", Budget::from_now(Duration::ZERO), |_| Some(()));
     assert!(shrunk.failure.is_none() && !shrunk.finished);
 }
+
+#[test]
+fn a_full_map_gains_empty_cells() {
+    assert_eq!(shrunk(b"#XX#", |text| matches!(text, [b'#', b'X', _, b'#'])), b"#X.#");
+}
