@@ -17,8 +17,8 @@ pub struct Error {
 pub(crate) enum Kind {
     /// The language is unknown, or its tools are not installed.
     MissingToolchain,
-    /// A helper process died, so the work is worth another try.
-    HelperDied,
+    /// A helper died, or something else killed a program, so the work is worth another try.
+    Disturbed,
     Other,
 }
 

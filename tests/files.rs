@@ -69,6 +69,7 @@ fn bytes_that_are_not_text_are_compared_as_bytes_and_shown_escaped() {
 fn half_a_test_or_no_test_is_never_a_verdict() {
     Desk::with_sum().write("sum/2.in", "").judge("run sum -- echo 3").exits(2).says("2.in has no expected output");
     Desk::with_sum().write("sum/2.out", "").judge("run sum -- echo 3").exits(2).says("2.out has no input");
+    Desk::with_sum().write("sum/input3.txt", "").judge("run sum -- echo 3").exits(2).says("input3.txt has no");
     Desk::new().write("p/notes.txt", "").judge("run p -- echo 3").exits(2).says("has no tests");
     Desk::with_sum().judge("run sum --test 'x*' -- echo 3").exits(2).says("--test x*");
     Desk::with_sum().judge("run absent -- echo 3").exits(2).says("no problem absent");
@@ -82,6 +83,7 @@ fn pairs_are_found_under_many_namings_and_samples_come_first() {
         ("2.in", "2.ans"),
         ("Test01/t.INP", "Test01/t.OUT"),
         ("input03.txt", "output03.txt"),
+        ("input_big.txt", "output_big.txt"),
         ("in/b.txt", "out/b.txt"),
         ("sample-1.in", "sample-1.out"),
     ];
@@ -93,8 +95,9 @@ fn pairs_are_found_under_many_namings_and_samples_come_first() {
         .write("p/output.txt", "y")
         .write("p/__MACOSX/._2.in", "")
         .write("p/a.out", "\x7fELF");
+    desk.write("p/venv/pyvenv.cfg", "").write("p/venv/x.in", "").write("p/MANIFEST.in", "");
     let names = desk.judge("run p --json -- cat").gets("AC").each_test("name");
-    assert_eq!(names, ["sample-1", "2", "03", "10", "b", "Test01/t"]);
+    assert_eq!(names, ["sample-1", "2", "03", "10", "b", "big", "Test01/t"]);
 }
 
 #[test]

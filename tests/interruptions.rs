@@ -93,6 +93,31 @@ fn a_test_is_run_again_when_its_helper_dies() {
 }
 
 #[test]
+fn a_test_is_run_again_when_something_else_kills_the_program() {
+    for walls in Walls::for_this_user() {
+        let desk = Desk::with_sum();
+        let judge = start(&desk, walls);
+        let first = program_other_than(&desk, 0);
+        signal(first, Signal::KILL);
+        signal(program_other_than(&desk, first), Signal::USR1);
+        Ran::from(judge.wait_with_output().unwrap()).gets("AC");
+    }
+}
+
+#[test]
+fn a_build_is_tried_again_when_the_machine_kills_part_of_the_compiler() {
+    let desk = Desk::with_sum();
+    let once = format!(
+        "if mkdir {}; then echo gcc: Killed signal terminated program cc1; exit 1; fi",
+        desk.path("tried").display()
+    );
+    desk.write("judge.toml", format!("[languages.t]\ncompile = ['sh', '-c', '{once}']\nrun = ['echo', '3']"))
+        .write("a", "");
+    Walls::OFF.run(&desk, "sum a --language t").gets("AC");
+    desk.write("quotes.c", "#error No space left on device").judge("run sum quotes.c --json").gets("CE");
+}
+
+#[test]
 fn helpers_that_keep_dying_are_the_judges_failure() {
     let desk = Desk::with_sum();
     Walls::OFF.run(&desk, "sum -- sh -c 'kill -9 $PPID'").gets("JE").says("helper process died");

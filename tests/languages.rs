@@ -116,6 +116,38 @@ fn java_garbage_is_not_mle_and_one_large_array_fits() {
     }
 }
 
+#[test]
+fn java_garbage_leaves_room_for_a_deep_stack() {
+    let program = r#"class Main { static byte[][] kept = new byte[400][];
+        static int depth(int n) { return n == 0 ? 0 : depth(n - 1) + 1; }
+        public static void main(String[] args) { int three = depth(1000000) - 999997;
+            for (int i = 0; i < 30000; i++) kept[i * 7 % 400] = new byte[100000];
+            System.out.println(three); } }"#;
+    if has_tools(&["javac"]) {
+        let ran = Desk::with_sum().write("Main.java", program).judge("run sum Main.java --json --time-limit 20");
+        assert!(ran.gets("AC").each_test("memory_kib")[0].as_u64().unwrap() < 400 << 10, "{}", ran.text());
+    }
+}
+
+#[test]
+fn only_the_exception_that_ended_a_program_can_make_it_mle() {
+    if has_tools(&["python3"]) {
+        let desk = Desk::with_sum();
+        desk.write("a.py", "import sys; print('MemoryError std::bad_alloc', file=sys.stderr); 1 / 0");
+        desk.judge("run sum a.py --json").gets("RE").says("ZeroDivisionError");
+        desk.write("a.py", "bytearray(1 << 50)").judge("run sum a.py --json --sandbox off").gets("MLE");
+    }
+}
+
+#[test]
+fn a_folder_with_no_main_starts_from_the_file_that_imports_the_others() {
+    if has_tools(&["python3"]) {
+        let desk = Desk::with_sum();
+        desk.write("py/helper.py", "THREE = 3").write("py/solution.py", "import helper\nprint(helper.THREE)");
+        desk.judge("run sum py --json").gets("AC");
+    }
+}
+
 const PYTHON: &str = r#"# @ 
 import sys
 sys.setrecursionlimit(1_100_000)

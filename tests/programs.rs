@@ -190,6 +190,47 @@ fn executables_and_scripts_run_with_their_libraries_and_interpreters() {
 }
 
 #[test]
+fn a_crash_under_the_users_own_ulimit_is_not_the_contestants() {
+    let desk = Desk::with_sum();
+    let deep = "int depth(int n) { volatile int one[16] = {1}; return n ? depth(n - 1) + one[0] : 0; }";
+    desk.write("a.c", format!("{HEADERS}{deep} int main() {{ printf(\"%d\", depth(1000000) - 999997); }}"));
+    let under = |limit: &str| {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("ulimit {limit}; exec \"$0\" run sum a.c --json"), common::JUDGE]);
+        Ran::of(shell.current_dir(desk.path("")).env("JUDGE_CACHE", desk.cache()))
+    };
+    under("-S -s 8192").gets("AC");
+    // Root may be able to lift even a hard limit.
+    let ran = under("-s 8192");
+    if ran.code != Some(0) {
+        ran.gets("JE").says("ulimit -s");
+    }
+}
+
+#[test]
+fn a_program_may_map_its_input_and_raise_its_stack() {
+    let source = r#"#include <sys/mman.h>
+        #include <sys/resource.h>
+        int main() { struct rlimit stack; getrlimit(RLIMIT_STACK, &stack); stack.rlim_cur = 1L << 30;
+            char *input = mmap(0, 4, PROT_READ, MAP_SHARED, 0, 0);
+            printf("%d", input[0] + input[2] - 2 * '0' + setrlimit(RLIMIT_STACK, &stack)); }"#;
+    gets(source, "", "AC", "");
+}
+
+#[test]
+fn mistakes_in_a_command_are_explained() {
+    let desk = Desk::with_sum();
+    desk.judge("run sum -- cat typo.txt").exits(1).says("runs in an empty folder");
+    for (script, words) in
+        [(r"#!/usr/bin/env no-such-tool\n", "no-such-tool is not installed"), (r"#!/bin/sh\r\n", "carriage return")]
+    {
+        let write = format!("printf '{script}' > script; chmod +x script");
+        assert!(Command::new("sh").args(["-c", &write]).current_dir(desk.path("")).status().unwrap().success());
+        desk.judge("run sum script").exits(2).says(words);
+    }
+}
+
+#[test]
 fn two_judges_can_build_the_same_source_at_once() {
     let desk = Desk::with_sum();
     desk.write("a.c", SUM_C);

@@ -147,6 +147,9 @@ fn doctor(session: &Session) -> Result<Exit> {
     left_open.iter().for_each(|gap| {
         fact("", format!("a program can {}{gap}", if isolation == Isolation::Off { "do " } else { "still " }))
     });
+    for flag in crate::exec::inherited_limits() {
+        fact("warning", format!("this shell has set `ulimit -{flag}`; a crash that it may have caused is JE"));
+    }
     let mut table = Table::new("llll");
     for check in &languages {
         let mark = if check.works {

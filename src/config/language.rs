@@ -10,8 +10,8 @@ use crate::{
     text,
 };
 
-const PLACEHOLDERS: [&str; 8] =
-    ["source", "sources", "build", "class", "memory_mib", "heap_mib", "young_mib", "stack_kib"];
+const PLACEHOLDERS: [&str; 9] =
+    ["source", "sources", "build", "class", "memory_mib", "heap_mib", "start_mib", "young_mib", "stack_kib"];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -16,7 +16,7 @@ use super::{
     runner::{halt_if_stopping, helper_died},
     wire::{self, Reply, Request},
 };
-use crate::error::{Context, Error, Result, bail};
+use crate::error::{Context, Error, Kind, Result, bail};
 
 pub(crate) struct Cell {
     socket: Arc<UnixStream>,
@@ -68,6 +68,10 @@ impl Cell {
         halt_if_stopping();
         match reply {
             (Reply::Failed(why), _) => Err(Error::new(why)),
+            (Reply::KilledFromOutside, _) => Err(Error::of_kind(
+                Kind::Disturbed,
+                "something else killed the program; the machine may be out of memory",
+            )),
             reply => Ok(reply),
         }
     }
@@ -183,7 +187,7 @@ impl Running<'_> {
                 self.cell.clean_with_cap.take_if(|_| scratch_used);
                 self.outcome = Some(outcome);
             }
-            Reply::Ready | Reply::Failed(_) => bail!("the judge's helper process answered out of turn"),
+            _ => bail!("the judge's helper process answered out of turn"),
         }
         Ok(None)
     }

@@ -31,6 +31,9 @@ impl Input {
             use rustix::fs::{SealFlags, fcntl_add_seals};
             let seals = SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE;
             fcntl_add_seals(&file, seals).doing("sealing the input")?;
+            // Before Linux 6.7, a sealed file can be mapped as shared only if it is open read-only.
+            let path = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&file));
+            file = File::open(&path).at(&path)?;
         }
         Ok(Self { file, length })
     }

@@ -1,9 +1,14 @@
-//! How much memory the machine has, and a gate that keeps parallel runs within it.
+//! What the machine and the user's shell leave for programs: memory, and inherited limits.
 
 use std::{
     fs,
     sync::{Condvar, Mutex},
 };
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use super::{Outcome, Status};
+use crate::model::Limits;
 
 fn meminfo(key: &str) -> Option<u64> {
     let text = fs::read_to_string("/proc/meminfo").ok()?;
@@ -19,6 +24,44 @@ fn available_memory() -> Option<u64> {
     let container_limits = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
     let limits = container_limits.iter().filter_map(|path| fs::read_to_string(path).ok()?.trim().parse().ok());
     limits.chain(meminfo("MemAvailable:")).min()
+}
+
+/// The limits that a shell's `ulimit` may have put on us, with its flag for each.
+const INHERITED: [(Resource, char); 5] =
+    [(Resource::Stack, 's'), (Resource::As, 'v'), (Resource::Data, 'd'), (Resource::Cpu, 't'), (Resource::Fsize, 'f')];
+
+/// Lifts them as far as this user may. The stack's own size is set for each run.
+pub(super) fn lift_inherited_limits() {
+    for (resource, _) in INHERITED {
+        let held = getrlimit(resource);
+        let up_to =
+            |maximum| Rlimit { current: if resource == Resource::Stack { held.current } else { maximum }, maximum };
+        let _ = setrlimit(resource, up_to(None)).or_else(|_| setrlimit(resource, up_to(held.maximum)));
+    }
+}
+
+/// The `ulimit` flags whose limits programs can't be freed of.
+pub(crate) fn inherited_limits() -> Vec<char> {
+    INHERITED.iter().filter(|(resource, _)| getrlimit(*resource).maximum.is_some()).map(|&(_, flag)| flag).collect()
+}
+
+impl Outcome {
+    /// The `ulimit` flag that may have made this run crash within its own limits.
+    pub fn inherited_limit(&self, limits: Limits) -> Option<char> {
+        let below = |resource, wanted: u64| getrlimit(resource).maximum.filter(|&most| most < wanted);
+        let stack_was_full =
+            below(Resource::Stack, limits.memory_bytes).is_some_and(|most| self.memory_bytes > most / 2);
+        let binds = |&(resource, _): &(Resource, char)| match resource {
+            Resource::Stack => stack_was_full && matches!(self.status, Status::Signalled(_)),
+            Resource::Cpu => getrlimit(resource).maximum.is_some_and(|most| self.cpu.as_secs() + 1 >= most),
+            Resource::Fsize => {
+                self.status == Status::Signalled(libc::SIGXFSZ) && below(resource, limits.output_bytes).is_some()
+            }
+            // A virtual machine reserves many times what it uses.
+            _ => below(resource, 64 << 30).is_some(),
+        };
+        INHERITED.into_iter().find(binds).map(|(_, flag)| flag)
+    }
 }
 
 /// Holds a run back while the memory limits of those under way would not fit beside its own.

@@ -26,7 +26,7 @@ use std::{ffi::OsString, fmt, time::Duration};
 pub(crate) use cell::{Cell, Running};
 pub use helper::enter_helper;
 pub(crate) use input::{Input, no_input};
-pub(crate) use machine::{MemoryGate, total_memory};
+pub(crate) use machine::{MemoryGate, inherited_limits, total_memory};
 pub(crate) use runner::{Runner, stop_all_helpers};
 use serde::{Deserialize, Serialize};
 pub(crate) use view::{Profile, View};

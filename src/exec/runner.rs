@@ -223,16 +223,16 @@ pub(super) fn halt_if_stopping() {
 
 pub(super) fn helper_died(cause: std::io::Error) -> Error {
     halt_if_stopping();
-    Error::of_kind(Kind::HelperDied, format_args!("the judge's helper process died ({})", cause.kind()))
+    Error::of_kind(Kind::Disturbed, format_args!("the judge's helper process died ({})", cause.kind()))
 }
 
 fn with_retries<T>(mut work: impl FnMut() -> Result<T>) -> Result<T> {
     for _ in 1..TRIES {
         match work() {
-            Err(error) if error.kind() == Kind::HelperDied => {}
+            Err(error) if error.kind() == Kind::Disturbed => {}
             result => return result,
         }
     }
     // An outer `with_cell` must not multiply the tries.
-    work().map_err(|error| if error.kind() == Kind::HelperDied { Error::new(error) } else { error })
+    work().map_err(|error| if error.kind() == Kind::Disturbed { Error::new(error) } else { error })
 }

@@ -47,7 +47,12 @@ pub(super) enum Request {
 pub(super) enum Reply {
     Ready,
     Progress(Progress),
-    Done { outcome: Outcome, scratch_used: bool },
+    Done {
+        outcome: Outcome,
+        scratch_used: bool,
+    },
+    /// Neither the judge nor the program sent the `SIGKILL` that ended it.
+    KilledFromOutside,
     Failed(String),
 }
 

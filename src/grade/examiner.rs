@@ -68,7 +68,7 @@ impl<'a> Examiner<'a> {
         if failed {
             let refusal =
                 outcome.refused.as_ref().map(|refused| format!("the sandbox refused its attempt to {refused}"));
-            for note in refusal.iter().chain(&self.program.note) {
+            for note in refusal.iter().chain(&self.program.note).chain(&self.program.advice(&outcome)) {
                 ruling.message = format!("{}; {note}", ruling.message);
             }
             evidence.stderr = excerpt(&self.program.stderr(&outcome));
@@ -96,10 +96,22 @@ impl<'a> Examiner<'a> {
 
     /// The verdict that a run has earned whatever it printed, if any.
     pub fn failure(&self, outcome: &Outcome) -> Option<Ruling> {
+        if outcome.succeeded() {
+            return None;
+        }
+        let inherited_limit = outcome.inherited_limit(self.limits);
         let verdict = match outcome.exceeded {
-            _ if outcome.succeeded() => return None,
             _ if self.program.has_vanished() => {
                 return Some(Ruling::new(Verdict::JudgeError, "the cache was deleted during the run; run it again"));
+            }
+            None | Some(Exceeded::Scratch) if inherited_limit.is_some() => {
+                let flag = inherited_limit.unwrap_or_default();
+                let ending = self.program.ending(outcome, self.limits);
+                let advice = "which the judge inherited; run it from a shell without that limit";
+                return Some(Ruling::new(
+                    Verdict::JudgeError,
+                    format!("{ending}; the cause may be `ulimit -{flag}`, {advice}"),
+                ));
             }
             Some(Exceeded::Cpu | Exceeded::Wall) => Verdict::TimeLimitExceeded,
             Some(Exceeded::Memory) => Verdict::MemoryLimitExceeded,

@@ -17,6 +17,9 @@ use crate::{
 const MOST_FILES: usize = 500_000;
 const DEEPEST: usize = 16;
 
+/// The test that `input.txt` and `output.txt` make.
+const UNNAMED: &str = "test";
+
 const INPUT_EXTENSIONS: [&str; 3] = ["in", "inp", "input"];
 /// Where a test has several, the earlier is its answer.
 const ANSWER_EXTENSIONS: [&str; 7] = ["ans", "out", "sol", "output", "answer", "expected", "ok"];
@@ -100,7 +103,7 @@ fn by_word(path: &str) -> Option<(Role, String)> {
     let (before, after) = (&file[..word.start], file[word.end..].trim_start_matches(separators));
     let name = format!("{folder}{before}{after}");
     let name = name.trim_end_matches(separators).trim_end_matches('/');
-    Some((role, if name.is_empty() { "test" } else { name }.into()))
+    Some((role, if name.is_empty() { UNNAMED } else { name }.into()))
 }
 
 fn without_txt(path: &str) -> &str {
@@ -159,9 +162,7 @@ fn pair_up(files: &[String], folder: &Path, interactive: bool) -> Result<Vec<Pai
     for (index, naming) in NAMINGS.into_iter().enumerate() {
         let mut found = candidates(files, &free, naming);
         // Beside real tests, `input.txt` and `output.txt` are a contestant's scratch files.
-        found.retain(|candidate| {
-            index < NAMINGS.len() - 1 || pairs.is_empty() || candidate.name.contains(char::is_numeric)
-        });
+        found.retain(|candidate| index < NAMINGS.len() - 1 || pairs.is_empty() || candidate.name != UNNAMED);
         let is_whole = |candidate: &Candidate| !candidate.inputs.is_empty() && !candidate.answers.is_empty();
         let in_use = found.iter().any(is_whole);
         for candidate in found {
@@ -184,7 +185,13 @@ fn pair_up(files: &[String], folder: &Path, interactive: bool) -> Result<Vec<Pai
                     pairs.push((candidate.name, input, None));
                 }
                 (&[input, ..], None) => {
-                    halves.push((in_use || index == 0, input, "has no expected output; add it, or remove the input"))
+                    let numbered =
+                        files[input].strip_prefix("input").is_some_and(|rest| rest.starts_with(char::is_numeric));
+                    halves.push((
+                        in_use || index == 0 || numbered,
+                        input,
+                        "has no expected output; add it, or remove the input",
+                    ))
                 }
                 ([], Some(&(_, answer))) => {
                     halves.push((in_use || index == 0, answer, "has no input; add it, or remove this file"))
@@ -248,10 +255,12 @@ pub(super) fn find_tests(folder: &Path, interactive: bool) -> Result<(Vec<Test>,
     Ok((tests, linked.iter().filter_map(|link| link.canonicalize().ok()).collect()))
 }
 
-/// A compiler's `a.out` is no test's answer, and Cargo's `target` holds no tests.
+/// A compiler's `a.out` is no test's answer, and build tools' files and folders hold no tests.
 fn is_build_output(path: &Path) -> bool {
     (path.ends_with("a.out") && !path.with_extension("in").exists() && crate::program::is_runnable(path))
         || (path.ends_with("target") && path.join("CACHEDIR.TAG").exists())
+        || ["MANIFEST.in", "Makefile.in", "requirements.in"].iter().any(|name| path.ends_with(name))
+        || (path.extension().is_none() && path.join("pyvenv.cfg").exists())
 }
 
 #[cfg(test)]

@@ -28,6 +28,10 @@ use crate::{
 /// The most that a compiler may write.
 const BUILD_BYTES: u64 = 512 * MIB;
 
+/// What a compiler says when the machine has killed one of its processes, or filled its disk.
+const MACHINE_TROUBLE: [&str; 4] =
+    ["Killed signal terminated", "terminated with signal 9", "(SIGKILL)", "No space left on device"];
+
 /// What the compiler said, escaped.
 #[derive(Clone, Debug)]
 pub(crate) struct CompileError(pub String);
@@ -230,6 +234,7 @@ impl Workshop {
         paths.extend(headers.map(Path::to_owned));
         let view = self.runner.view(&paths, Profile::Build);
         let (limits, input) = (self.compile_limits, no_input()?);
+        let mut retried = false;
         self.runner.with_cell(&view, BUILD_BYTES, |cell| {
             cell.make_folder("lib")?;
             for (name, bytes) in &compilation.layout.files {
@@ -249,6 +254,14 @@ impl Workshop {
                 if !outcome.succeeded() {
                     said.extend(&outcome.stderr);
                     let mut said = text::escape_prose(said);
+                    if outcome.exceeded.is_none() && MACHINE_TROUBLE.iter().any(|words| said.contains(words)) {
+                        // The source may only be quoting these words. Then it fails alike again,
+                        // while a build's worth of bytes can still be written.
+                        if !std::mem::replace(&mut retried, true) {
+                            return Err(Error::of_kind(Kind::Disturbed, said));
+                        }
+                        cell.put("room", std::io::repeat(0).take(16 * MIB)).map_err(|error| error.about("building"))?;
+                    }
                     if outcome.exit_code().is_none() || said.is_empty() {
                         said = format!("the compiler {}\n{said}", ending::describe(&outcome, limits));
                     }

@@ -50,6 +50,7 @@ impl Workshop {
 
         // The words that may name a language's tool: the command's own, and its `#!` line's.
         let interpreter = interpreter_of(&executable);
+        check_interpreter(&interpreter).map_err(|error| error.about(executable.display()))?;
         let mentioned = words.iter().map(|word| word.to_string_lossy()).chain([interpreter.as_str().into()]);
         let mentioned: Vec<String> =
             mentioned.flat_map(|word| word.split_whitespace().map(String::from).collect::<Vec<_>>()).collect();
@@ -135,7 +136,24 @@ fn first_bytes(path: &Path) -> Vec<u8> {
 /// The rest of a script's `#!` line.
 fn interpreter_of(path: &Path) -> String {
     let start = first_bytes(path);
-    String::from_utf8_lossy(start.strip_prefix(b"#!").unwrap_or_default()).lines().next().unwrap_or_default().to_owned()
+    String::from_utf8_lossy(start.strip_prefix(b"#!").unwrap_or_default())
+        .split('\n')
+        .next()
+        .unwrap_or_default()
+        .to_owned()
+}
+
+fn check_interpreter(line: &str) -> Result<()> {
+    if line.ends_with('\r') {
+        bail!("its #! line ends with a carriage return; save it with Unix line ends");
+    }
+    let is_program = |word: &&str| !word.ends_with("/env") && !word.starts_with('-') && !word.contains('=');
+    match line.split_whitespace().find(is_program) {
+        Some(program) if which::which(program).is_err() => {
+            Err(Error::of_kind(Kind::MissingToolchain, format_args!("its interpreter {program} is not installed")))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Whether the kernel could start the file, were it marked executable.

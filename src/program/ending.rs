@@ -11,12 +11,11 @@ use crate::{
     text,
 };
 
-/// What run-times say when memory runs out.
-const OUT_OF_MEMORY: [&str; 7] = [
+/// What run-times say as they die for want of memory.
+const OUT_OF_MEMORY: [&str; 6] = [
     "std::bad_alloc",
     "memory allocation of ",
     "java.lang.OutOfMemoryError",
-    "MemoryError",
     "JavaScript heap out of memory",
     "Fatal JavaScript invalid size error",
     "Array buffer allocation failed",
@@ -115,10 +114,23 @@ impl Program {
             .refused_bytes
             .or_else(|| (outcome.status == Status::Signalled(libc::SIGSEGV)).then(globals).flatten());
         let own = self.language.iter().flat_map(|language| &language.out_of_memory).map(String::as_str);
-        let said = OUT_OF_MEMORY.into_iter().chain(own).find(|words| outcome.stderr.contains_str(words));
+        // An uncaught exception is the cause, whatever the program had printed before it.
+        let last_words = self.uncaught(outcome).unwrap_or_else(|| self.stderr(outcome));
+        let in_python = last_words.split(':').next().is_some_and(|exception| exception.ends_with("MemoryError"));
+        let said = in_python || OUT_OF_MEMORY.into_iter().chain(own).any(|words| last_words.contains(words));
         refused
             .map(asked)
-            .or_else(|| said.map(|_| format!("ran out of memory, with a limit of {}", mib(limits.memory_bytes))))
+            .or_else(|| said.then(|| format!("ran out of memory, with a limit of {}", mib(limits.memory_bytes))))
+    }
+
+    /// For a command that seems to have missed a file.
+    pub fn advice(&self, outcome: &Outcome) -> Option<String> {
+        let missed =
+            ["No such file", "not found", "Could not find", "Cannot find", "No module named", "Permission denied"];
+        let advice =
+            "a command runs in an empty folder, and sees only the files that its arguments name and what --allow adds";
+        (self.language.is_none() && missed.iter().any(|words| outcome.stderr.contains_str(words)))
+            .then(|| advice.into())
     }
 
     /// Whether its build has been deleted from under it.

@@ -89,7 +89,14 @@ impl Layout {
             layout.name_classes(source, &compiled);
         }
         let named = compiled.iter().find(|&&at| source.entry.as_ref() == Some(&source.files[at].name));
-        let entry = named.or(compiled.iter().find(|&&at| is_main(&source.files[at].name))).unwrap_or(&compiled[0]);
+        let entry = named.or(compiled.iter().find(|&&at| is_main(&source.files[at].name)));
+        // Failing those, a file that no other mentions is not a module of theirs.
+        let is_mentioned = |at: usize| {
+            compiled
+                .iter()
+                .any(|&other| other != at && layout.files[other].1.contains_str(stem(&source.files[at].name)))
+        };
+        let entry = entry.or_else(|| compiled.iter().take(100).find(|&&at| !is_mentioned(at))).unwrap_or(&compiled[0]);
         layout.entry = layout.files[*entry].0.clone();
         layout.compiled = compiled.iter().map(|&at| layout.files[at].0.clone()).collect();
         Ok(layout)

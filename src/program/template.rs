@@ -34,10 +34,18 @@ pub(super) fn with_memory(word: &OsStr, memory_bytes: u64) -> OsString {
     // A virtual machine needs memory besides its heap. Told of the whole limit, it would let
     // garbage grow past it.
     let heap = (memory - (48 + memory / 64).min(memory / 2)).max(8);
+    // Garbage is collected before the heap grows past this, which leaves room for deep stacks.
+    let start = (heap / 3).max(4);
     // A small young generation leaves room for one array nearly the size of the heap.
     let young = (heap / 8).clamp(2, 64);
     // The JVM takes at most 1 GiB, and Node needs some of the real stack for itself.
     let stack = (memory.clamp(8, 1024) - 1) << 10;
-    let values = [("{memory_mib}", memory), ("{heap_mib}", heap), ("{young_mib}", young), ("{stack_kib}", stack)];
+    let values = [
+        ("{memory_mib}", memory),
+        ("{heap_mib}", heap),
+        ("{start_mib}", start),
+        ("{young_mib}", young),
+        ("{stack_kib}", stack),
+    ];
     values.iter().fold(word.to_owned(), |word, (placeholder, value)| replace(&word, placeholder, value.to_string()))
 }

@@ -55,7 +55,7 @@ fn tests(report: &Report, every_test: bool) -> String {
     for test in &listed[..shown] {
         let mut row = vec![style::verdict(test.verdict), escape_line(&test.name)];
         if test.verdict != Verdict::Skipped {
-            let message = text::clip(test.message.lines().next().unwrap_or_default(), 48);
+            let message = text::clip(test.message.lines().next().unwrap_or_default(), 44);
             row.extend([style::time(test.cpu_ms), style::memory(test.memory_kib), message]);
         }
         table.row(row);

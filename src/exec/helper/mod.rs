@@ -63,8 +63,9 @@ impl super::Runner {
     }
 }
 
-/// Programs must not inherit descriptors or signal settings from whatever started the judge.
+/// Programs must not inherit descriptors, limits or signal settings from whatever started the judge.
 fn forget_inheritance() {
+    super::machine::lift_inherited_limits();
     let open: Vec<i32> = usage::numbered_entries("/dev/fd").collect();
     // SAFETY: nothing in this new process owns a descriptor above 2, or depends on a signal's
     // handling; the set is initialised before it is read.
@@ -109,6 +110,8 @@ pub(super) trait Walls {
 pub(super) struct Refusals {
     pub call: Option<String>,
     pub bytes: Option<u64>,
+    /// It tried to send `SIGKILL`, so it may have killed itself.
+    pub sent_kill: bool,
 }
 
 fn run(socket: &UnixStream) -> io::Result<()> {

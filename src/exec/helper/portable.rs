@@ -38,8 +38,10 @@ impl Launch {
             (Resource::Core, 0),
         ];
         wanted.map(|(resource, limit)| {
-            let limit = Some(getrlimit(resource).maximum.map_or(limit, |most| most.min(limit)));
-            (resource, Rlimit { current: limit, maximum: limit })
+            let most = getrlimit(resource).maximum;
+            let current = Some(most.map_or(limit, |most| most.min(limit)));
+            // Programs ask for a larger stack, and what they use of it counts as memory anyway.
+            (resource, Rlimit { current, maximum: if resource == Resource::Stack { most } else { current } })
         })
     }
 }

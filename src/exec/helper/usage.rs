@@ -112,6 +112,8 @@ impl RunQueue {
 }
 
 pub(super) fn any_runnable(processes: &[i32]) -> bool {
-    let runnable = |pid, tid| after_name(&read(format!("/proc/{pid}/task/{tid}/stat"))).starts_with('R');
+    // Waiting for the disk isn't idling. A parent shows the same state while it waits in vfork.
+    let busy: &[char] = if processes.len() == 1 { &['R', 'D'] } else { &['R'] };
+    let runnable = |pid, tid| after_name(&read(format!("/proc/{pid}/task/{tid}/stat"))).starts_with(busy);
     processes.iter().any(|&pid| threads(pid).any(|tid| runnable(pid, tid)))
 }

@@ -66,11 +66,16 @@ impl Run<'_> {
             progress: Progress::default(),
             peak_bytes: 0,
             over_memory_before: false,
+            was_asked_to_stop: false,
         };
         let stopped_at = watch.until_end(walls);
         let wall = started.elapsed();
         let (status, bill) = family::end(walls, program, self.own_process)?;
+        let unprovoked = walls.calls().is_some() && !watch.refusals.sent_kill && !watch.was_asked_to_stop;
         let outcome = watch.outcome(status, bill, wall, stopped_at?);
+        if unprovoked && outcome.exceeded.is_none() && status == Status::Signalled(libc::SIGKILL) {
+            return wire::send(self.socket, &Reply::KilledFromOutside, &[]);
+        }
         let scratch_used = self.setup.profile == Profile::Build || self.scratch.is_used();
         wire::send(self.socket, &Reply::Done { outcome, scratch_used }, &[])
     }
@@ -89,6 +94,7 @@ struct Watch<'a> {
     progress: Progress,
     peak_bytes: u64,
     over_memory_before: bool,
+    was_asked_to_stop: bool,
 }
 
 impl Watch<'_> {
@@ -115,6 +121,7 @@ impl Watch<'_> {
             }
             if asked {
                 if let (Request::Stop(reason), _) = wire::receive(self.run.socket)? {
+                    self.was_asked_to_stop = true;
                     return Ok(reason);
                 }
                 self.progress.runnable = usage::any_runnable(&self.processes);
@@ -209,7 +216,7 @@ impl Watch<'_> {
                 full.then_some(Exceeded::Scratch)
             }
         });
-        let Refusals { call: refused, bytes: refused_bytes } = self.refusals;
+        let Refusals { call: refused, bytes: refused_bytes, .. } = self.refusals;
         Outcome { status, cpu, wall, memory_bytes, exceeded, stderr: self.stderr.into_bytes(), refused, refused_bytes }
     }
 }
