@@ -214,7 +214,7 @@ impl Workshop {
         compilation: &Compilation,
         command: &[String],
         build: &Path,
-    ) -> Result<(Vec<OsString>, Vec<(OsString, OsString)>)> {
+    ) -> Result<(Vec<OsString>, command::Environment)> {
         let fill = |word: &String| template::with_files(word, &compilation.layout, build);
         let mut argv: Vec<_> = command.iter().flat_map(fill).collect();
         if let Some(tool) = compilation.toolchains.iter().find_map(|toolchain| toolchain.tools.get(&command[0])) {

@@ -16,7 +16,7 @@ use crate::{
     exec::{Isolation, Profile},
 };
 
-type Environment = Vec<(OsString, OsString)>;
+pub(super) type Environment = Vec<(OsString, OsString)>;
 
 impl Workshop {
     /// The variables of a program that uses these toolchains. A sandboxed one gets none of ours.
