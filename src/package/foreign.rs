@@ -93,13 +93,17 @@ fn is_python_2(code: &[u8]) -> bool {
         let operand = line.strip_prefix(b"print ").and_then(|rest| rest.trim().first());
         operand.is_some_and(|first| first.is_ascii_alphanumeric() || b"\"'_".contains(first))
     };
-    // A program that runs under both gives these names a meaning, so it has them without a call.
-    let only_calls = |name: &str| {
+    // A program that runs under both defines these names, or asks which it is under.
+    let adapts = code.contains_str("NameError") || code.contains_str("version_info");
+    let relies_on = |name: &str| {
         let mut uses = lines.iter().flat_map(|line| line.find_iter(name).map(move |at| line.split_at(at))).peekable();
         uses.peek().is_some()
-            && uses.all(|(before, rest)| rest[name.len()..].starts_with(b"(") && !before.ends_with(b"def "))
+            && uses.all(|(before, rest)| {
+                let is_defined = rest[name.len()..].trim().starts_with(b"=") || before.ends_with(b"def ");
+                !is_defined && !before.contains_str("import ")
+            })
     };
-    lines.iter().any(prints) || only_calls("raw_input") || only_calls("xrange")
+    lines.iter().any(prints) || (!adapts && (relies_on("raw_input") || relies_on("xrange")))
 }
 
 #[cfg(test)]
@@ -108,7 +112,7 @@ mod tests {
 
     #[test]
     fn python_2_is_told_from_python_3() {
-        for old in ["#!/usr/bin/env python2\nprint(1)", "if x:\n  print x", "n = int(raw_input())", "xrange(3)"] {
+        for old in ["#!/usr/bin/env python2\nprint(1)", "if x:\n  print x", "read = raw_input", "xrange(3)"] {
             assert!(is_python_2(old.as_bytes()), "{old}");
         }
         let both = "xrange = range\nxrange(3)";
