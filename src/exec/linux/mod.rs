@@ -74,8 +74,6 @@ enum Files {
 impl Confinement {
     /// Confines this process. The programs that it starts inherit the walls, but not the pass.
     pub fn enter(setup: &Setup) -> io::Result<Self> {
-        // A session with no terminal: nothing can be typed into the user's.
-        step("setsid", rustix::process::setsid())?;
         // If the machine runs short of memory, a program should go before anything of the user's.
         let _ = fs::write("/proc/self/oom_score_adj", "1000");
         rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
