@@ -57,13 +57,13 @@ fn list(session: &Session) -> Result<Exit> {
         named_or_all(&judge, &[])?
     };
     let problems: Vec<Problem> =
-        paths.iter().filter_map(|path| judge.problem(path).map_err(output::error).ok()).collect();
+        paths.iter().filter_map(|path| judge.outline(path).map_err(output::error).ok()).collect();
     if session.json {
         let entry = |problem: &Problem| {
             json!({
                 "id": problem.id,
                 "title": problem.title,
-                "time_limit": problem.limits().time.as_secs_f64(),
+                "time_limit": problem.pending.time_rule.is_none().then(|| problem.limits().time.as_secs_f64()),
                 "memory_limit": problem.limits().memory_bytes / MIB,
                 "tests": problem.tests.len(),
                 "solutions": problem.authoring.solutions.len(),
@@ -78,7 +78,7 @@ fn list(session: &Session) -> Result<Exit> {
         for problem in &problems {
             table.row([
                 paint(BOLD, escape_line(&problem.id)),
-                problem.limits().to_string(),
+                problem.pending.time_rule.as_ref().map_or(problem.limits().to_string(), |_| "derived".into()),
                 problem.tests.len().to_string(),
                 problem.authoring.solutions.len().to_string(),
                 escape_line(problem.title().unwrap_or_default()),

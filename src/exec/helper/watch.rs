@@ -65,6 +65,7 @@ impl Run<'_> {
             last_slow_tick: started,
             progress: Progress::default(),
             peak_bytes: 0,
+            cpu_at_exit: None,
             over_memory_before: false,
             was_asked_to_stop: false,
         };
@@ -93,6 +94,9 @@ struct Watch<'a> {
     last_slow_tick: Instant,
     progress: Progress,
     peak_bytes: u64,
+    /// Its CPU time when it was found to have let go of its memory. The kernel takes up to a tenth
+    /// of a second for each GiB to free that, which no clock of the program's would show.
+    cpu_at_exit: Option<Duration>,
     over_memory_before: bool,
     was_asked_to_stop: bool,
 }
@@ -150,10 +154,14 @@ impl Watch<'_> {
             self.processes = usage::with_descendants(roots);
         }
         let sample = usage::sample(&self.processes);
+        // With more threads, one could end and another start while they are being read.
+        if !may_fork && sample.tasks == 1 && sample.resident_bytes == 0 {
+            self.cpu_at_exit.get_or_insert((self.progress.cpu + sample.cpu) / 2);
+        }
         self.progress.cpu = sample.cpu;
         if self.is_over_memory(sample.resident_bytes) {
             Some(Exceeded::Memory)
-        } else if sample.cpu > limits.time {
+        } else if self.cpu_at_exit.unwrap_or(sample.cpu) > limits.time {
             Some(Exceeded::Cpu)
         } else if sample.tasks > MOST_TASKS {
             Some(Exceeded::Tasks)
@@ -203,8 +211,11 @@ impl Watch<'_> {
     fn outcome(mut self, status: Status, bill: family::Bill, wall: Duration, stopped_at: Option<Exceeded>) -> Outcome {
         while self.stderr.read_some() {}
         let limits = &self.run.launch.limits;
-        // Children that were never waited for are missing from the bill.
-        let cpu = if stopped_at == Some(Exceeded::Cpu) { bill.cpu.max(self.progress.cpu) } else { bill.cpu };
+        let cpu = match stopped_at {
+            // Children that were never waited for are missing from the bill.
+            Some(Exceeded::Cpu) => bill.cpu.max(self.progress.cpu),
+            _ => self.cpu_at_exit.unwrap_or(bill.cpu),
+        };
         let memory_bytes = bill.memory_bytes.max(self.peak_bytes);
         let exceeded = stopped_at.or_else(|| {
             if memory_bytes > limits.memory_bytes {
