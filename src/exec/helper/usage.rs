@@ -45,6 +45,8 @@ pub(super) fn with_descendants(mut roots: Vec<i32>) -> Vec<i32> {
 pub(super) struct Sample {
     pub cpu: Duration,
     pub resident_bytes: u64,
+    /// Exactly 0 once it is exiting, unlike the resident size, which the kernel only estimates.
+    pub virtual_bytes: u64,
     pub tasks: usize,
 }
 
@@ -59,6 +61,7 @@ pub(super) fn sample(processes: &[i32]) -> Sample {
         };
         sample.cpu += cpu_clock(pid).unwrap_or_else(|| ticks(11)) + ticks(13);
         sample.tasks += field(stat, 17) as usize;
+        sample.virtual_bytes += field(stat, 20);
         let pages = match field(stat, 21) {
             // The first thread has exited, and its memory shows only under the others.
             0 => threads(pid).map(|tid| field(&read(format!("/proc/{pid}/task/{tid}/statm")), 1)).max().unwrap_or(0),

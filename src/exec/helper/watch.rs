@@ -154,8 +154,8 @@ impl Watch<'_> {
             self.processes = usage::with_descendants(roots);
         }
         let sample = usage::sample(&self.processes);
-        // With more threads, one could end and another start while they are being read.
-        if !may_fork && sample.tasks == 1 && sample.resident_bytes == 0 {
+        // With more threads, the first may have left while the others run.
+        if !may_fork && sample.tasks == 1 && sample.virtual_bytes == 0 {
             self.cpu_at_exit.get_or_insert((self.progress.cpu + sample.cpu) / 2);
         }
         self.progress.cpu = sample.cpu;
