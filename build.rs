@@ -15,7 +15,7 @@ const PARTS: [(&str, &str); 4] = [
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut archive = ZipWriter::new(fs::File::create(Path::new(&env::var("OUT_DIR")?).join("starter.zip"))?);
-    for (source, target) in PARTS.into_iter().filter(|(source, _)| Path::new(source).exists()) {
+    for (source, target) in PARTS {
         println!("cargo::rerun-if-changed={source}");
         for entry in WalkDir::new(source).sort_by_file_name() {
             let entry = entry?;
