@@ -17,8 +17,7 @@ use crate::{
     Judge, Problem, Sandbox,
     config::SandboxChoice,
     error::{Error, Result},
-    exec::{self, Isolation},
-    store,
+    exec, store,
 };
 
 pub(super) const FATAL_SIGNALS: &[i32] = &[SIGINT, SIGTERM, SIGHUP];
@@ -93,8 +92,8 @@ pub(super) fn load_problem(judge: &Judge, id_or_path: &Path) -> Result<Problem> 
 
 /// It is an error if a sandbox is required and there is none.
 pub(super) fn warn_if_uncontained(judge: &Judge) -> Result<()> {
-    let refusals = judge.workshop.runner.refusals();
-    if judge.isolation()? == Isolation::Off && !refusals.is_empty() {
+    let runner = &judge.workshop.runner;
+    if !runner.contains()? && !runner.refusals().is_empty() {
         output::warn("no sandbox works here, so programs can do whatever you can; `judge doctor` says why");
     }
     Ok(())

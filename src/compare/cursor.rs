@@ -4,6 +4,7 @@ use std::io::{self, Read};
 
 use bstr::ByteSlice;
 
+use super::buffer::{Buffer, PAGE};
 use crate::{model::Excerpt, text};
 
 /// How far back the cursor can go, and how far ahead an excerpt looks.
@@ -20,7 +21,7 @@ pub(super) fn is_space(byte: u8) -> bool {
 
 pub(super) struct Cursor<R> {
     reader: R,
-    buffer: Vec<u8>,
+    buffer: Buffer,
     at: usize,
     filled: usize,
     ended: bool,
@@ -34,7 +35,7 @@ impl<R: Read> Cursor<R> {
     pub fn new(reader: R) -> Self {
         Self {
             reader,
-            buffer: Vec::new(),
+            buffer: Buffer::default(),
             at: 0,
             filled: 0,
             ended: false,
@@ -57,9 +58,9 @@ impl<R: Read> Cursor<R> {
     fn refill(&mut self) -> io::Result<()> {
         if self.filled == self.buffer.len() {
             if self.buffer.len() < LARGEST_BUFFER {
-                self.buffer.resize((self.buffer.len() * 4).max(256), 0);
+                self.buffer.grow((self.buffer.len() * 4).max(256));
             } else {
-                self.drop_front(self.at - KEPT);
+                self.drop_front((self.at - KEPT) / PAGE * PAGE);
             }
         }
         match self.reader.read(&mut self.buffer[self.filled..]) {

@@ -3,6 +3,7 @@
 //! Equal bytes are skipped a block at a time, whatever the rules. Only where the streams part does
 //! the comparer ask whether spacing, letter case or a tolerance excuses it.
 
+mod buffer;
 mod cursor;
 #[cfg(test)]
 mod tests;

@@ -103,7 +103,7 @@ impl Runner {
     /// The sandbox in force. It is an error if one is required and none works.
     pub fn isolation(&self) -> Result<Isolation> {
         let (isolation, refusals) = self.choice();
-        if *isolation == Isolation::Off && self.sandbox == Sandbox::Required {
+        if *isolation == Isolation::Off && (self.sandbox == Sandbox::Required || self.counts_on_landlock()) {
             bail!(
                 "a sandbox is required, and none works here ({}); to run code that you trust without one, pass --sandbox off",
                 refusals.join("; ")
@@ -117,21 +117,39 @@ impl Runner {
         &self.choice().1
     }
 
+    /// Whether programs will be contained. Unlike [`Self::isolation`], it seldom starts a helper:
+    /// where Landlock is there to fall back on, the first run can find out which sandbox it gets.
+    pub fn contains(&self) -> Result<bool> {
+        Ok(self.counts_on_landlock() || self.isolation()? != Isolation::Off)
+    }
+
+    fn counts_on_landlock(&self) -> bool {
+        #[cfg(target_os = "linux")]
+        let available = super::linux::has_landlock();
+        #[cfg(not(target_os = "linux"))]
+        let available = false;
+        available && self.sandbox != Sandbox::Off && self.helper.is_some()
+    }
+
     fn choice(&self) -> &(Isolation, Vec<String>) {
-        self.choice.get_or_init(|| {
-            let mut refusals = Vec::new();
-            if self.sandbox == Sandbox::Off {
-                return (Isolation::Off, refusals);
-            }
-            let view = self.view(&[], Profile::Threads);
-            for isolation in [Isolation::Namespaces, Isolation::Landlock] {
-                match with_retries(|| self.start_helper(&view, isolation)) {
-                    Ok(_) => return (isolation, refusals),
-                    Err(error) => refusals.push(format!("{isolation}: {error}")),
+        self.choice.get_or_init(|| self.choose(&self.view(&[], Profile::Threads)))
+    }
+
+    /// Tries each sandbox on a view, and keeps the helper that works.
+    fn choose(&self, view: &Arc<View>) -> (Isolation, Vec<String>) {
+        let mut refusals = Vec::new();
+        for isolation in
+            [Isolation::Namespaces, Isolation::Landlock].into_iter().filter(|_| self.sandbox != Sandbox::Off)
+        {
+            match with_retries(|| self.start_helper(view, isolation)) {
+                Ok(cell) => {
+                    self.put_idle(cell);
+                    return (isolation, refusals);
                 }
+                Err(error) => refusals.push(format!("{isolation}: {error}")),
             }
-            (Isolation::Off, refusals)
-        })
+        }
+        (Isolation::Off, refusals)
     }
 
     /// Lends `work` a helper with an empty scratch folder. If the helper dies, `work` starts again
@@ -142,6 +160,7 @@ impl Runner {
         scratch_bytes: u64,
         mut work: impl FnMut(&mut Cell) -> Result<T>,
     ) -> Result<T> {
+        self.choice.get_or_init(|| self.choose(view));
         let mut may_reuse = true;
         with_retries(|| {
             // What killed one helper may have killed the idle ones too.

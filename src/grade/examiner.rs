@@ -99,13 +99,11 @@ impl<'a> Examiner<'a> {
         if outcome.succeeded() {
             return None;
         }
-        let inherited_limit = outcome.inherited_limit(self.limits);
         let verdict = match outcome.exceeded {
             _ if self.program.has_vanished() => {
                 return Some(Ruling::new(Verdict::JudgeError, "the cache was deleted during the run; run it again"));
             }
-            None | Some(Exceeded::Scratch) if inherited_limit.is_some() => {
-                let flag = inherited_limit.unwrap_or_default();
+            None | Some(Exceeded::Scratch) if let Some(flag) = outcome.inherited_limit(self.limits) => {
                 let ending = self.program.ending(outcome, self.limits);
                 let advice = "which the judge inherited; run it from a shell without that limit";
                 return Some(Ruling::new(

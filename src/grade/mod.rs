@@ -55,8 +55,8 @@ pub(crate) fn grade(
     }
     workshop.runner.forbid(&problem.secrets);
     let plan = workshop.plan_under(submission, &problem.rules)?;
-    let mut report = blank_report(problem, submission, &plan, workshop.runner.isolation()?.to_string());
     let results = run_tests(workshop, problem, &plan, options)?;
+    let mut report = blank_report(problem, submission, &plan, workshop.runner.isolation()?.to_string());
     conclude(&mut report, problem, results, options.fail_fast);
     Ok(report)
 }

@@ -19,7 +19,7 @@ use super::{
 use crate::{
     config::Language,
     error::{Context, Error, Kind, Result, bail},
-    exec::{Exceeded, Isolation, Launch, Profile, no_input},
+    exec::{Exceeded, Launch, Profile, no_input},
     model::{Form, MIB, Source, Submission},
     store::{self, Shelf},
     text,
@@ -142,7 +142,7 @@ impl Workshop {
         allowed: Vec<PathBuf>,
     ) -> Result<Compilation> {
         // A build made with no sandbox may have included files that the key doesn't cover.
-        let contained = self.runner.isolation()? != Isolation::Off;
+        let contained = self.runner.contains()?;
         let tools: Vec<&Toolchain> = toolchains.iter().map(Arc::as_ref).collect();
         let key =
             store::key_of(&(env!("CARGO_PKG_VERSION"), &*language, tools, &layout, contained, self.compile_limits));

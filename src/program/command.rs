@@ -13,7 +13,7 @@ use super::{Program, Toolchain, Workshop, elf, toolchain::installation_of};
 use crate::{
     config::Language,
     error::{Context, Error, Kind, Result, bail},
-    exec::{Isolation, Profile},
+    exec::Profile,
 };
 
 pub(super) type Environment = Vec<(OsString, OsString)>;
@@ -23,7 +23,7 @@ impl Workshop {
     pub(super) fn environment(&self, toolchains: &[Arc<Toolchain>], own: Environment) -> Result<Environment> {
         let mut variables = std::collections::BTreeMap::new();
         let mut search = OsString::from("/usr/local/bin:/usr/bin:/bin");
-        if self.runner.isolation()? == Isolation::Off {
+        if !self.runner.contains()? {
             variables.extend(env::vars_os().filter(|(name, _)| name != "TMPDIR"));
             search = env::var_os("PATH").unwrap_or(search);
         }

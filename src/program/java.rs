@@ -24,12 +24,12 @@ pub(super) fn outline(source: &str) -> Outline {
                 package = tokens[at + 1..].iter().take_while(|&&token| token != ";").copied().chain(["."]).collect();
             }
             ["public", ..] if scopes.is_empty() => public = true,
-            ["class" | "interface" | "enum", name, ..] | ["record", name, "(" | "<", ..] if is_word(name) => {
-                if at == 0 || tokens[at - 1] != "." {
-                    declared = Some(name);
-                    if std::mem::take(&mut public) {
-                        outline.public_class.get_or_insert_with(|| name.to_owned());
-                    }
+            ["class" | "interface" | "enum", name, ..] | ["record", name, "(" | "<", ..]
+                if is_word(name) && (at == 0 || tokens[at - 1] != ".") =>
+            {
+                declared = Some(name);
+                if std::mem::take(&mut public) {
+                    outline.public_class.get_or_insert_with(|| name.to_owned());
                 }
             }
             ["{", ..] => scopes.push(declared.take()),

@@ -35,7 +35,7 @@ pub fn available(present: bool, what: &str) -> bool {
         assert!(env::var_os("CI").is_none(), "CI lacks {what}");
         // Straight to the stream, which the test harness doesn't capture.
         let test = thread::current().name().unwrap_or_default().to_owned();
-        writeln!(std::io::stderr(), "SKIPPED {test}: it needs {what}").unwrap();
+        let _ = writeln!(std::io::stderr(), "SKIPPED {test}: it needs {what}");
     }
     present
 }

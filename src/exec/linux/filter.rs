@@ -19,7 +19,7 @@ use super::{
 use crate::exec::wire::Setup;
 
 /// From `linux/audit.h`. All three are little-endian and 64-bit, as the filter assumes.
-const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
+pub(super) const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
     Some(0xc000_003e)
 } else if cfg!(all(target_arch = "aarch64", target_endian = "little")) {
     Some(0xc000_00b7)

@@ -29,6 +29,11 @@ struct PathBeneath {
     fd: i32,
 }
 
+pub(super) fn version() -> io::Result<i64> {
+    // SAFETY: with this flag, the call reads no memory.
+    checked(unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0, 0, CREATE_RULESET_VERSION) })
+}
+
 pub(super) struct Rules {
     handled: u64,
     allowed: Vec<(OwnedFd, u64)>,
@@ -36,9 +41,7 @@ pub(super) struct Rules {
 
 impl Rules {
     pub fn new(setup: &Setup) -> io::Result<Self> {
-        // SAFETY: with this flag, the call reads no memory.
-        let version = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0, 0, CREATE_RULESET_VERSION) };
-        let handled = match step("landlock", checked(version))? {
+        let handled = match step("landlock", version())? {
             1 => REFER - 1,
             2 => TRUNCATE - 1,
             _ => 2 * TRUNCATE - 1,

@@ -53,6 +53,10 @@ pub(super) fn before_fork(setup: &Setup) -> io::Result<()> {
     Ok(())
 }
 
+pub(super) fn has_landlock() -> bool {
+    filter::ARCHITECTURE.is_some() && landlock::version().is_ok()
+}
+
 pub(super) fn adopt_orphans() -> io::Result<()> {
     Ok(rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?)
 }
