@@ -140,6 +140,8 @@ fn check_name(name: &str) -> Result<()> {
 pub(super) struct Order {
     pub paper: String,
     pub source: Source,
+    /// The contents of its small files. Each would cost seven round trips through the object store.
+    pub enclosed: Vec<String>,
     /// The worker must not reuse results of its own.
     pub fresh: bool,
 }

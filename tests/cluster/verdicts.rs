@@ -208,6 +208,27 @@ fn files_and_reports_may_exceed_the_largest_message() {
 }
 
 #[test]
+fn only_large_or_binary_sources_go_through_the_object_store() {
+    let Some(rig) = Rig::new() else { return };
+    let comments = [b"small".to_vec(), vec![b'x'; 20_000], b"\xc7\xd0".to_vec()];
+    let sources = comments.map(|comment| [SUM_C.as_bytes(), b"// ", &comment].concat());
+    for (student, source) in sources.iter().enumerate() {
+        rig.teacher.write(&format!("class/student-{student}/sum.c"), source);
+    }
+    let mut grading = rig.grade();
+    rig.until_stored("jobs", 3);
+    let bucket = rig.streams("files").remove(0).config.name.replace("OBJ_", "");
+    rig.inspect(async |server| {
+        let files = server.get_object_store(bucket).await.unwrap();
+        for (source, is_stored) in sources.iter().zip([false, true, true]) {
+            assert_eq!(files.info(blake3::hash(source).to_hex()).await.is_ok(), is_stored);
+        }
+    });
+    let _worker = rig.worker("only");
+    assert_eq!(verdicts(grading.finish().exits(0)), ["AC"; 3]);
+}
+
+#[test]
 fn a_worker_fetches_a_file_once_unless_its_copy_is_damaged() {
     let Some(rig) = Rig::new() else { return };
     let mut worker = rig.worker("only");

@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
+    fs,
     path::PathBuf,
     ptr,
 };
@@ -13,6 +14,9 @@ use crate::{
     grade::{Batch, Reuse},
     model::{Problem, Source, Submission},
 };
+
+/// How much source may travel inside one job.
+const ENCLOSED_BYTES: u64 = 16 << 10;
 
 pub(super) enum Contents {
     File(PathBuf),
@@ -28,7 +32,7 @@ pub(super) struct Parcel {
     pub order: Vec<u8>,
     pub queue: usize,
     pub paper: String,
-    /// The hashes of the submission's files.
+    /// The hashes of the submission's files that the order doesn't enclose.
     pub files: Vec<String>,
 }
 
@@ -97,9 +101,10 @@ impl Packer<'_> {
         };
         self.choose_dialect(&mut source, &dialects);
         needs.insert(self.need_of(&source)?);
-        let files = self.add_files(source.paths_mut())?;
+        let mut files = self.add_files(source.paths_mut())?;
+        let enclosed = self.enclose(&mut files);
         let key = crate::store::key_of(&(&self.settings_hash, &paper, &source));
-        let order = wire::seal(&Order { paper: paper.clone(), source, fresh: self.fresh })?;
+        let order = wire::seal(&Order { paper: paper.clone(), source, enclosed, fresh: self.fresh })?;
 
         let next = self.queues.len();
         let (queue, papers) = self.queues.entry(needs).or_insert((next, BTreeSet::new()));
@@ -155,6 +160,20 @@ impl Packer<'_> {
             Ok(hash)
         };
         paths.map(add).collect()
+    }
+
+    /// Takes the small text files out of `hashes`, and returns their contents.
+    fn enclose(&self, hashes: &mut Vec<String>) -> Vec<String> {
+        let (mut texts, mut room) = (Vec::new(), ENCLOSED_BYTES);
+        let mut enclose = |hash: &String| {
+            let Contents::File(path) = &self.shipment.contents[hash] else { return None };
+            let rest = room.checked_sub(path.metadata().ok()?.len())?;
+            texts.push(fs::read_to_string(path).ok().filter(|text| wire::hash(text.as_bytes()) == *hash)?);
+            room = rest;
+            Some(())
+        };
+        hashes.retain(|hash| enclose(hash).is_none());
+        texts
     }
 
     fn add_bytes(&mut self, bytes: Vec<u8>) -> String {

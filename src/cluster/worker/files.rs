@@ -8,7 +8,7 @@ use tokio::{sync::Mutex, task::spawn_blocking};
 use crate::{
     cluster::{grading::Grading, server::Step, wire},
     error::{Context, Result, bail},
-    store::{Shelf, Store},
+    store::{self, Shelf, Store},
 };
 
 const AT_ONCE: usize = 8;
@@ -34,6 +34,13 @@ impl Files {
             Ok(hash)
         };
         paths.map(place).collect()
+    }
+
+    /// Keeps a file that came inside a job, and returns its hash.
+    pub fn keep(&self, text: &str) -> Result<String> {
+        let hash = wire::hash(text.as_bytes());
+        store::replace_file(&self.store.reserve(Shelf::Files, &hash)?, text.as_bytes())?;
+        Ok(hash)
     }
 
     /// Takes hashes from [`Self::place`].

@@ -130,10 +130,12 @@ impl Queue {
     /// The inner error is the job's own. The outer one is a failure to fetch it.
     async fn judge(&self, worker: &Worker, job: &Message) -> Result<Result<Report>> {
         let bytes = worker.server.persist(async || self.grading.contents(job).await).await?;
-        let (order, own_files) = match self.read_order(worker, &bytes) {
+        let (order, mut own_files) = match self.read_order(worker, &bytes) {
             Ok(read) => read,
             Err(error) => return Ok(Err(error.about("the job was refused"))),
         };
+        let enclosed = order.enclosed.iter().map(|text| worker.files.keep(text)).collect::<Result<Vec<_>>>()?;
+        own_files.retain(|hash| !enclosed.contains(hash));
         let (problem, files) = &self.problems[&order.paper];
         worker.server.persist(async || worker.files.fetch(&self.grading, files.iter().chain(&own_files)).await).await?;
 
