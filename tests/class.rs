@@ -102,6 +102,64 @@ fn a_classroom_repository_gives_its_program_and_not_its_drafts() {
 }
 
 #[test]
+fn neither_a_unit_test_nor_a_module_is_taken_for_the_program() {
+    if !has_tools(&["gcc", "python3"]) {
+        return;
+    }
+    let (desk, solution) = (workspace(), "print(sum(map(int, input().split())))");
+    let write = |name: &str, text: &str| _ = desk.write(&format!("class/{name}"), text);
+    write("a/solution.py", solution);
+    write("a/test_solution.py", "import solution");
+    write("b/main.py", solution);
+    write("b/tests/sum_cases.py", "import unittest");
+    write("c/sum.py", solution);
+    write("c/sum_test.py", "import subprocess");
+    write("d/test.py", &format!("{solution} # pytest"));
+    write("e/main.py", "from sum import total\nprint(total(input()))");
+    write("e/sum.py", "def total(line): return sum(map(int, line.split()))");
+    write("f/driver.c", &format!("long add(long, long);\n{}", SUM_C.replace("a + b", "add(a, b)")));
+    write("f/sum.c", "long add(long a, long b) { return a + b; }");
+    write("g/sum.py", solution);
+    write("g/main.py", "print('a draft')");
+    desk.judge("grade class --out out --problem sum").exits(0).says("a/test_solution.py: it looks like a unit test");
+    assert_eq!(marks(&desk)[1..], ["a", "b", "c", "d", "e", "f", "g"].map(|name| format!("{name},100,100")));
+}
+
+#[test]
+fn a_zipped_folder_of_lone_files_is_a_class() {
+    let desk = workspace();
+    desk.write("hw.zip", zipped(&[("hw/a.sh", SUM.as_bytes()), ("hw/b.sh", PRODUCT.as_bytes())]));
+    desk.judge("grade hw.zip --out out --problem sum").exits(0);
+    assert_eq!(marks(&desk)[1..], ["a,100,100", "b,0,0"]);
+}
+
+#[test]
+fn a_link_or_a_deep_file_in_a_zip_stops_nobody_but_a_package_is_still_refused() {
+    let desk = workspace();
+    let (model, options) = (desk.write("model.sh", SUM).path("model.sh"), zip::write::SimpleFileOptions::default());
+    let with_link = |files: &[(&str, &[u8])], link: &str| {
+        let mut zip = zip::ZipWriter::new_append(std::io::Cursor::new(zipped(files))).unwrap();
+        zip.add_symlink(link, model.to_str().unwrap(), options).unwrap();
+        zip.finish().unwrap().into_inner()
+    };
+    let (own, deep) = (with_link(&[("sum.sh", SUM.as_bytes())], "env/python"), format!("a/{}x", "d/".repeat(40)));
+    let files = [("a/sum.sh", SUM.as_bytes()), (&deep, b""), ("c.zip", &own)];
+    desk.write("class.zip", with_link(&files, "b/sum.sh")).write("own.zip", &own);
+    desk.judge("grade class.zip --out out").exits(0).says("b/sum.sh: it is neither").says("folders deep");
+    assert_eq!(marks(&desk)[1..], ["a,100,100", "b,0,0", "c,100,100"]);
+    desk.judge("run own.zip model.sh").exits(2).says("leads outside the zip");
+}
+
+#[test]
+fn a_zero_gets_no_id_that_may_be_a_namesakes() {
+    let desk = workspace();
+    desk.write("class/학생 가_11_assignsubmission_file/sum.sh", SUM);
+    desk.write("roster.csv", "이름,학번\n학생 가,20260001\n학생 가,20260002\n");
+    desk.judge("grade class --out out --roster roster.csv").exits(0).says("several on the roster are called 학생 가");
+    assert_eq!(marks(&desk)[1..], ["학생 가,0,0", "학생 가 (11),100,100"]);
+}
+
+#[test]
 fn a_roster_reads_the_same_however_it_was_saved() {
     let desk = workspace();
     desk.write("class/Student A/sum.sh", SUM).write("class/20260002/sum.sh", SUM).write("class/visitor/sum.sh", SUM);
@@ -133,6 +191,7 @@ fn what_cannot_be_graded_is_not_a_zero_and_stops_nothing() {
     ran.exits(2).says("keep one of a/sum (1).sh, a/sum.sh").says("no-such-tool").says("c/sum.go").says("damaged");
     let rows = ["a,100,ungraded,ungraded", "b,0,ungraded,ungraded", "c,0,ungraded,ungraded", "d,0,100,100"];
     assert_eq!(marks(&desk)[1..5], rows);
+    assert!(desk.read("out/feedback/e.html").contains("e: e.zip: it is no zip"), "no path of the teacher's is shown");
     let results: Value = serde_json::from_str(&desk.read("out/results.json")).unwrap();
     assert_eq!([&results["results"][1]["verdict"], &results["results"][1]["score"]], [&json!("JE"), &Value::Null]);
 }

@@ -2,7 +2,10 @@
 
 use std::{cell::OnceCell, collections::HashSet, io::Read, path::Path};
 
-use super::intake::{Handed, stem};
+use super::{
+    intake::{Handed, stem},
+    names::fold,
+};
 use crate::{
     config::{Language, Languages},
     model::{MIB, Source, SourceFile},
@@ -13,6 +16,9 @@ const HEADERS: [&str; 8] = ["h", "hh", "hpp", "hxx", "inc", "inl", "ipp", "tpp"]
 /// A line with one of these words names what the file uses.
 const IMPORTS: [&str; 6] = ["import", "from", "include", "require", "mod", "use"];
 const DECLARATIONS: [&str; 4] = ["class", "interface", "enum", "record"];
+/// What a unit test has in it, in the usual frameworks.
+const TESTING: [&str; 9] =
+    ["unittest", "pytest", "def test_", "org.junit", "gtest/", "catch2/", "#[test]", "node:test", "describe("];
 /// Files that go by their folder's name.
 const PACKAGE_ROOTS: [&str; 3] = ["__init__", "mod", "index"];
 
@@ -25,6 +31,7 @@ pub(super) struct Pool<'a> {
 
 struct Outline {
     has_main: bool,
+    has_tests: bool,
     mentions: HashSet<String>,
 }
 
@@ -77,7 +84,7 @@ impl<'a> Pool<'a> {
                     mentions.remove(name);
                 }
             }
-            Outline { has_main, mentions }
+            Outline { has_main, has_tests: TESTING.iter().any(|mark| text.contains(mark)), mentions }
         })
     }
 
@@ -94,10 +101,35 @@ impl<'a> Pool<'a> {
         user != used && (mentioned(stem(name)) || module.is_some_and(mentioned))
     }
 
+    /// Whether a source is named as a test is, and either is named for another or reads as one.
+    pub fn is_unit_test(&self, at: usize) -> bool {
+        let name = &self.files[at].name;
+        let own = fold(stem(name));
+        let tested =
+            own.strip_prefix("test").or_else(|| ["test", "tests"].iter().find_map(|end| own.strip_suffix(end)));
+        let is_among_tests = || name.split('/').rev().skip(1).any(|folder| ["test", "tests"].contains(&&*fold(folder)));
+        let Some(language) = self.language(at).filter(|_| tested.is_some() || is_among_tests()) else { return false };
+        let is_tested = |other: &Handed| language.owns(&other.name) && Some(&*fold(stem(&other.name))) == tested;
+        self.outline(at).has_tests || self.files.iter().any(is_tested)
+    }
+
+    /// Whether a source is no whole program, but a part of the one that starts from `user`.
+    pub fn is_part_of(&self, part: usize, user: usize) -> bool {
+        match self.language(part).filter(|language| language.owns(&self.files[user].name)) {
+            Some(language) if is_script(language) => self.is_called_main(user) && self.uses(user, part),
+            Some(_) => self.outline(user).has_main && !self.outline(part).has_main,
+            None => false,
+        }
+    }
+
+    fn is_called_main(&self, at: usize) -> bool {
+        stem(&self.files[at].name).trim_matches('_').eq_ignore_ascii_case("main")
+    }
+
     /// The files among `members` that a program could start from. More than one is a real doubt.
     pub fn starts(&self, members: &[usize], is_named: impl Fn(usize) -> bool) -> Vec<usize> {
         let sources: Vec<usize> = members.iter().copied().filter(|&at| self.language(at).is_some()).collect();
-        let is_called_main = |at: usize| stem(&self.files[at].name).trim_matches('_').eq_ignore_ascii_case("main");
+        let is_called_main = |at| self.is_called_main(at);
         let can_start = |at| match self.language(at) {
             Some(language) if is_script(language) => is_called_main(at) || !sources.iter().any(|&by| self.uses(by, at)),
             _ => self.outline(at).has_main,

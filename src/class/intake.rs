@@ -14,7 +14,7 @@ use super::{Stray, lms, names::Catalogue};
 use crate::{
     config::Languages,
     error::{Context, Result, bail},
-    package,
+    package::{self, Misfits},
     program::is_clutter,
     store::Store,
 };
@@ -86,7 +86,7 @@ impl Intake<'_> {
     pub fn read(&self, class: &Path) -> Result<(Vec<Pile>, Vec<Stray>)> {
         let mut root = match class.is_dir() {
             true => class.to_owned(),
-            false if is_zip(&name_of(class)) => package::unpack(self.store, class)?,
+            false if is_zip(&name_of(class)) => package::unpack(self.store, class, Misfits::Disarm)?,
             false => bail!("{}: a class must be a folder or a .zip", class.display()),
         };
         let mut strays = Vec::new();
@@ -135,7 +135,9 @@ impl Intake<'_> {
         let is_tagged = |name: &str| lms::moodle(name).or_else(|| lms::canvas(name)).is_some();
         let is_work = |path: &PathBuf| {
             let name = name_of(path);
-            let is_source = !path.is_dir() && self.languages.of_file(&name).is_some();
+            // A zipped folder of `STUDENT.EXT` is likelier than a zipped class of one.
+            let is_students = is_zips_top && self.one_problem && !stem(&name).eq_ignore_ascii_case("main");
+            let is_source = !path.is_dir() && self.languages.of_file(&name).is_some() && !is_students;
             !is_tagged(&name) && (is_source || name == "src" || self.catalogue.exactly(stem(&name)).is_some())
         };
         let students = inside.iter().filter(|path| self.owner(only, path, &name_of(path)).is_some()).count();
@@ -195,9 +197,10 @@ impl Intake<'_> {
                 // Another student's work, or the answers, could come in this way.
                 pile.strays.push(Stray::new(shown, "it is neither a file nor a link to one of the student's own"));
             } else if unzip && is_zip(&shown) {
-                match package::unpack(self.store, path) {
+                match package::unpack(self.store, path, Misfits::Disarm) {
                     Ok(folder) => self.gather(pile, &folder, &name[..name.len().saturating_sub(4)], &shown, false)?,
-                    Err(error) => pile.fault = Some(error.to_string()),
+                    // The student sees this, and needn't see the teacher's folders.
+                    Err(error) => pile.fault = Some(error.to_string().replace(&*path.to_string_lossy(), &shown)),
                 }
             } else {
                 pile.files.push(Handed { name, shown, path: path.to_owned() });

@@ -12,7 +12,7 @@ mod roster;
 mod sorting;
 
 use std::{
-    collections::{BTreeSet, HashMap, HashSet},
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
     path::{Path, PathBuf},
 };
 
@@ -134,8 +134,7 @@ impl Class {
         let (mut piles, strays) = intake.read(&root)?;
         let mut warnings = Vec::new();
         if let Some(roster) = request.roster {
-            let unlisted = roster::enrol(roster, &mut piles)?;
-            warnings.extend(unlisted.iter().map(|name| format!("{name} is not on the roster, but is graded")));
+            warnings.extend(roster::enrol(roster, &mut piles)?);
         }
         if piles.is_empty() {
             bail!("{} holds no students; it needs files such as STUDENT/PROBLEM.py", request.class.display());
@@ -160,7 +159,7 @@ impl Class {
         let max_scores = problems.iter_mut().map(|problem| scoring.prepare(problem)).collect::<Result<_>>()?;
 
         let mut pages = HashSet::new();
-        let student = |(pile, (mut entries, mut strays)): (Pile, (std::collections::BTreeMap<_, _>, Vec<_>))| {
+        let student = |(pile, (mut entries, mut strays)): (Pile, (BTreeMap<_, _>, Vec<_>))| {
             let unread = |why: &String| Entry::Unclear { file: pile.name.clone(), why: why.clone() };
             let entry = |column| entries.remove(column).or_else(|| pile.fault.as_ref().map(unread));
             let entries = columns.iter().map(entry).map(|entry| entry.unwrap_or(Entry::Missing)).collect();

@@ -110,7 +110,7 @@ fn spellings(name: &str) -> Vec<String> {
     (0..parts.len()).map(|turn| [&parts[turn..], &parts[..turn]].concat().concat()).collect()
 }
 
-/// Adds those on the roster who handed in nothing, and returns the names of those who aren't on it.
+/// Adds those on the roster who handed in nothing, and returns warnings about what didn't match.
 pub(super) fn enrol(path: &Path, piles: &mut Vec<Pile>) -> Result<Vec<String>> {
     let mut absent = read(path)?;
     if absent.is_empty() {
@@ -135,15 +135,26 @@ pub(super) fn enrol(path: &Path, piles: &mut Vec<Pile>) -> Result<Vec<String>> {
     };
     let both = |student: &Enrolled| named(student).into_iter().filter(|at| numbered(student).contains(at)).collect();
     let mut listed = vec![false; piles.len()];
+    let mut by_name_alone = vec![false; piles.len()];
     // The surest matches are made first, and each student matches once.
-    for matches in [&both as &dyn Fn(&Enrolled) -> Vec<usize>, &named, &numbered] {
+    for (matches, is_sure) in [(&both as &dyn Fn(&Enrolled) -> Vec<usize>, true), (&named, false), (&numbered, true)] {
         absent.retain(|student| {
-            matches(student).into_iter().find(|&at| !listed[at]).map(|at| listed[at] = true).is_none()
+            let found = matches(student).into_iter().find(|&at| !listed[at]);
+            found.map(|at| (listed[at], by_name_alone[at]) = (true, !is_sure)).is_none()
         });
     }
-    let unlisted = piles.iter().zip(listed).filter(|(_, listed)| !listed).map(|(pile, _)| pile.name.clone()).collect();
+    let unlisted = piles.iter().zip(listed).filter(|(_, listed)| !listed);
+    let mut warnings: Vec<String> =
+        unlisted.map(|(pile, _)| format!("{} is not on the roster, but is graded", pile.name)).collect();
+    // A namesake took the work only by coming first, so this id may be its author's.
+    for student in absent.iter_mut().filter(|student| named(student).iter().any(|&at| by_name_alone[at])) {
+        student.ids.clear();
+        let name = &student.name;
+        warnings.push(format!("several on the roster are called {name}, and no id says which handed in nothing"));
+    }
+    warnings.dedup();
     let empty_handed =
         |student: Enrolled| Pile { name: student.name, id: student.ids.into_iter().next(), ..Pile::default() };
     piles.extend(absent.into_iter().map(empty_handed));
-    Ok(unlisted)
+    Ok(warnings)
 }

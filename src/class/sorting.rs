@@ -36,21 +36,32 @@ impl Sorter<'_> {
     pub fn sort(&self, files: &[Handed]) -> (BTreeMap<usize, Entry>, Vec<Stray>) {
         let is_source = |&at: &usize| self.languages.of_file(&files[at].name).is_some();
         let claims: Vec<_> = files.iter().enumerate().map(|(at, file)| self.claim(at, &file.name)).collect();
-        let unclaimed: Vec<usize> = (0..files.len()).filter(|&at| claims[at].is_none()).collect();
+        let pool = Pool::new(files, self.languages);
+        let is_unit_test =
+            |&at: &usize| self.catalogue.exactly(stem(&files[at].name)).is_none() && pool.is_unit_test(at);
+        let mut unit_tests: BTreeSet<usize> = (0..files.len()).filter(is_unit_test).collect();
+        // A lone `test.py` is the answer, whatever it holds.
+        if (0..files.len()).filter(is_source).all(|at| unit_tests.contains(&at)) {
+            unit_tests.clear();
+        }
+        let candidates = || (0..files.len()).filter(|at| !unit_tests.contains(at));
+        let unclaimed: Vec<usize> = candidates().filter(|&at| claims[at].is_none()).collect();
         let mut answers: BTreeMap<usize, BTreeMap<&Place, Vec<usize>>> = BTreeMap::new();
-        for (at, (problem, place)) in claims.iter().enumerate().filter_map(|(at, claim)| Some((at, claim.as_ref()?))) {
+        for (at, (problem, place)) in candidates().filter_map(|at| Some((at, claims[at].as_ref()?))) {
             if self.is_graded(*problem) {
                 answers.entry(*problem).or_default().entry(place).or_default().push(at);
             }
         }
         if self.chosen == Some(1) {
             let places = answers.entry(0).or_default();
-            if !places.values().flatten().any(is_source) {
-                places.insert(&Place::Folder(""), unclaimed.clone());
+            let claimed: Vec<usize> = places.values().flatten().copied().collect();
+            // `main.c` starts the program, though `stack.c` has the problem's name.
+            let is_part = |&part: &usize| unclaimed.iter().any(|&user| pool.is_part_of(part, user));
+            if claimed.iter().filter(|at| is_source(at)).all(is_part) {
+                *places = [(&Place::Folder(""), [&claimed[..], &unclaimed].concat())].into();
             }
         }
 
-        let pool = Pool::new(files, self.languages);
         let (mut entries, mut used) = (BTreeMap::new(), BTreeSet::new());
         for (problem, places) in answers {
             let is_named = |at: usize| self.catalogue.exactly(stem(&files[at].name)) == Some(problem);
@@ -88,6 +99,7 @@ impl Sorter<'_> {
         }
         let stray = |at: usize| {
             let why = match &claims[at] {
+                _ if unit_tests.contains(&at) => "it looks like a unit test",
                 Some((problem, _)) if !self.is_graded(*problem) => "its problem is not being graded",
                 None if self.chosen != Some(1) => "its name matches no problem",
                 _ if is_source(&at) => "the program that was graded does not use it",

@@ -21,21 +21,31 @@ const DEEPEST: usize = 32;
 
 type Archive = ZipArchive<BufReader<File>>;
 
+/// What becomes of a link that leads outside the zip, or of a file that lies too deep.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Misfits {
+    Refuse,
+    /// The link leads to itself, and so nowhere. Of the file, only the folders above it are made.
+    Disarm,
+}
+
 /// Extracts a zip into the cache, once for each distinct zip, and returns the canonical folder.
-pub(crate) fn unpack(store: &Store, zip: &Path) -> Result<PathBuf> {
+pub(crate) fn unpack(store: &Store, zip: &Path, misfits: Misfits) -> Result<PathBuf> {
     let about = |error: Error| error.about(zip.display());
     let mut archive = ZipArchive::new(BufReader::new(File::open(zip).at(zip)?))
         .map_err(|error| about(Error::new(format_args!("it is no zip, or is damaged ({error})"))))?;
-    let paths = survey(&archive).map_err(about)?;
-    let key = format!("zip-{}", &store.hash_file(zip)?[..32]);
+    let paths = survey(&archive, misfits).map_err(about)?;
+    let key = format!("zip-{misfits:?}-{}", &store.hash_file(zip)?[..32]);
     match store.find(Shelf::Files, &key) {
         Some(folder) => Ok(folder),
-        None => store.insert(Shelf::Files, &key, |folder| extract(&mut archive, &paths, folder).map_err(about)),
+        None => {
+            store.insert(Shelf::Files, &key, |folder| extract(&mut archive, &paths, folder, misfits).map_err(about))
+        }
     }
 }
 
 /// Each entry's path, once the index has shown that the archive is within the limits.
-fn survey(archive: &Archive) -> Result<Vec<PathBuf>> {
+fn survey(archive: &Archive, misfits: Misfits) -> Result<Vec<PathBuf>> {
     if archive.len() > MOST_FILES {
         bail!("a zip may hold at most {MOST_FILES} files");
     }
@@ -50,7 +60,11 @@ fn survey(archive: &Archive) -> Result<Vec<PathBuf>> {
         if entry.encrypted() {
             bail!("{name} needs a password; unpack the zip yourself, and name the folder");
         }
-        paths.push(enclosed(&name)?);
+        let path = enclosed(&name)?;
+        if misfits == Misfits::Refuse && path.iter().count() > DEEPEST {
+            bail!("a zip's folders may be at most {DEEPEST} deep");
+        }
+        paths.push(path);
     }
     Ok(paths)
 }
@@ -67,16 +81,18 @@ fn enclosed(name: &str) -> Result<PathBuf> {
     if !parts.iter().all(|part| matches!(part, Component::Normal(_))) {
         bail!("{name} leads outside the zip");
     }
-    if parts.len() > DEEPEST {
-        bail!("a zip's folders may be at most {DEEPEST} deep");
-    }
     Ok(parts.iter().collect())
 }
 
-fn extract(archive: &mut Archive, paths: &[PathBuf], folder: &Path) -> Result<()> {
+fn extract(archive: &mut Archive, paths: &[PathBuf], folder: &Path, misfits: Misfits) -> Result<()> {
     fs::create_dir(folder).at(folder)?;
     let mut links = Vec::new();
     for (index, name) in paths.iter().enumerate() {
+        if name.iter().count() > DEEPEST {
+            let above = folder.join(name.iter().take(DEEPEST).collect::<PathBuf>());
+            fs::create_dir_all(&above).at(name)?;
+            continue;
+        }
         let mut entry = archive.by_index(index).at(name)?;
         let path = folder.join(name);
         if decoded(entry.name_raw()).ends_with('/') || name.as_os_str().is_empty() {
@@ -99,9 +115,11 @@ fn extract(archive: &mut Archive, paths: &[PathBuf], folder: &Path) -> Result<()
     // Links come last, and none may be a folder, so nothing is ever written through one.
     let linked: HashSet<&Path> = links.iter().map(|(name, _)| *name).collect();
     for (name, target) in &links {
-        if !stays_inside(name, target, &linked) {
-            bail!("the link {} leads outside the zip, to {}", name.display(), target.display());
-        }
+        let target = match misfits {
+            _ if stays_inside(name, target, &linked) => target.as_os_str(),
+            Misfits::Disarm => name.file_name().unwrap_or_default(),
+            Misfits::Refuse => bail!("the link {} leads outside the zip, to {}", name.display(), target.display()),
+        };
         symlink(target, folder.join(name)).at(name)?;
     }
     Ok(())

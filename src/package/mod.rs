@@ -17,7 +17,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub(crate) use archive::unpack;
+pub(crate) use archive::{Misfits, unpack};
 pub(crate) use export::export;
 pub(crate) use pairs::is_sample;
 pub(crate) use recipes::check_test_name;
@@ -96,7 +96,7 @@ pub(crate) fn is_zip(path: &Path) -> bool {
 
 /// Loads the problem in a zip, however many folders wrap it.
 pub(crate) fn load_zip(zip: &Path, store: &Store, config: &Config) -> Result<Problem> {
-    let mut folder = unpack(store, zip)?;
+    let mut folder = unpack(store, zip, Misfits::Refuse)?;
     while format_of(&folder) == Format::Pairs
         && let [only] = &entries(&folder)?[..]
         && only.symlink_metadata().is_ok_and(|only| only.is_dir())
