@@ -40,6 +40,17 @@ fn a_worker_with_a_broken_compiler_takes_no_jobs() {
 }
 
 #[test]
+fn jobs_that_every_worker_refuses_end_ungraded_and_the_rest_get_their_reports() {
+    let Some(rig) = Rig::new() else { return };
+    let settings = "[languages.gone]\nextensions = ['gone']\nrun = ['no-such-tool', '{source}']";
+    rig.hand_in("student-01").teacher.write("judge.toml", settings).write("class/student-02/sum.gone", "");
+    let _worker = rig.worker("only");
+    let graded = rig.grade().finish();
+    assert_eq!(verdicts(graded.exits(2).says("no worker could take it (only: gone needs no-such-tool")), ["AC", "JE"]);
+    rig.is_cleared();
+}
+
+#[test]
 fn a_graders_settings_run_nothing_outside_the_sandbox_and_widen_nothing() {
     let Some(rig) = Rig::new() else { return };
     let (desk, _worker) = (&rig.teacher, rig.bare_worker("bare"));
