@@ -108,3 +108,14 @@ fn feedback_shows_no_other_student_and_nothing_from_hidden_tests() {
     let feedback = body("out/feedback/student-b.html");
     assert!(secrets.iter().all(|secret| feedback.contains(secret)) && !feedback.contains("student-a"));
 }
+
+#[test]
+fn feedback_shows_a_failed_samples_input_though_it_is_too_long_for_a_terminal() {
+    let desk = workspace();
+    for test in ["sample-1", "secret-large"] {
+        desk.write(&format!("problems/sum/tests/{test}.in"), format!("1 2\n{}<end of {test}>\n", "0\n".repeat(30)));
+    }
+    desk.write("class/a/sum.sh", PRODUCT).judge("grade class --out out").exits(0);
+    let page = desk.read("out/feedback/a.html");
+    assert!(page.contains("end of sample-1") && !page.contains("<end of") && !page.contains("secret-large"));
+}

@@ -9,13 +9,15 @@ use super::{Badge, STYLE, names_of, percent, points, points_of};
 use crate::{
     class::{Class, Entry, Mark, Row},
     error::{Error, Result},
-    model::{CaseResult, Report, SourceFile, Verdict},
+    model::{CaseResult, Report, SourceFile, Test, Verdict},
     render::{diff, style},
     text::{self, escape_line},
 };
 
 /// Further failures are folded.
 const LISTED_FAILURES: usize = 5;
+/// A failed sample's input is shown if it is no longer than this.
+const SAMPLE_BYTES: u64 = 8 << 10;
 /// How much of one program's source is shown.
 const SOURCE_BYTES: u64 = 256 << 10;
 
@@ -138,15 +140,21 @@ fn section(class: &Class, row: &Row, column: usize, report: Option<&Report>, rea
         if !test.public && reader == (Reader::Student { sees_hidden: false }) {
             section.hidden.push(Badge::of(Some(result.verdict)));
         } else if result.verdict.is_failure() {
-            section.failed.push(test_view(result, report));
+            section.failed.push(test_view(result, report, sample_input(test)));
         } else {
-            section.others.push(test_view(result, report));
+            section.others.push(test_view(result, report, None));
         }
     }
     section
 }
 
-fn test_view(result: &CaseResult, report: &Report) -> TestView {
+/// A result holds only inputs that fit a terminal.
+fn sample_input(test: &Test) -> Option<String> {
+    let is_shown = test.public && test.input.metadata().ok()?.len() <= SAMPLE_BYTES;
+    Some(text::escape_prose(is_shown.then(|| text::read_data(&test.input, false))?.ok()?))
+}
+
+fn test_view(result: &CaseResult, report: &Report, input: Option<String>) -> TestView {
     let evidence = result.evidence.as_deref().cloned().unwrap_or_default();
     let line = |line: diff::DiffLine| match line.tag {
         ChangeTag::Equal => ("same", line.number, line.text),
@@ -154,7 +162,7 @@ fn test_view(result: &CaseResult, report: &Report) -> TestView {
         ChangeTag::Insert => ("printed", line.number, line.text),
     };
     let mut blocks = vec![
-        ("Input", evidence.input.unwrap_or_default()),
+        ("Input", evidence.input.or(input).unwrap_or_default()),
         ("Output", evidence.output),
         ("Conversation (< to the program, > from it)", evidence.transcript),
         ("Standard error", evidence.stderr),
