@@ -121,8 +121,11 @@ fn neither_a_unit_test_nor_a_module_is_taken_for_the_program() {
     write("f/sum.c", "long add(long a, long b) { return a + b; }");
     write("g/sum.py", solution);
     write("g/main.py", "print('a draft')");
+    write("h/contest.py", &format!("import con\n{solution}"));
+    write("h/con.py", "");
+    write("h/setup.py", "import setuptools");
     desk.judge("grade class --out out --problem sum").exits(0).says("a/test_solution.py: it looks like a unit test");
-    assert_eq!(marks(&desk)[1..], ["a", "b", "c", "d", "e", "f", "g"].map(|name| format!("{name},100,100")));
+    assert_eq!(marks(&desk)[1..], ["a", "b", "c", "d", "e", "f", "g", "h"].map(|name| format!("{name},100,100")));
 }
 
 #[test]

@@ -16,9 +16,13 @@ const HEADERS: [&str; 8] = ["h", "hh", "hpp", "hxx", "inc", "inl", "ipp", "tpp"]
 /// A line with one of these words names what the file uses.
 const IMPORTS: [&str; 6] = ["import", "from", "include", "require", "mod", "use"];
 const DECLARATIONS: [&str; 4] = ["class", "interface", "enum", "record"];
+const TEST_PREFIXES: [&str; 3] = ["test_", "test-", "Test"];
+const TEST_SUFFIXES: [&str; 6] = ["_test", "-test", ".test", "_tests", "Test", "Tests"];
 /// What a unit test has in it, in the usual frameworks.
 const TESTING: [&str; 9] =
     ["unittest", "pytest", "def test_", "org.junit", "gtest/", "catch2/", "#[test]", "node:test", "describe("];
+/// Scripts that tools run, though nothing imports them.
+const FOR_TOOLS: [&str; 3] = ["__init__", "setup", "conftest"];
 /// Files that go by their folder's name.
 const PACKAGE_ROOTS: [&str; 3] = ["__init__", "mod", "index"];
 
@@ -104,12 +108,13 @@ impl<'a> Pool<'a> {
     /// Whether a source is named as a test is, and either is named for another or reads as one.
     pub fn is_unit_test(&self, at: usize) -> bool {
         let name = &self.files[at].name;
-        let own = fold(stem(name));
-        let tested =
-            own.strip_prefix("test").or_else(|| ["test", "tests"].iter().find_map(|end| own.strip_suffix(end)));
-        let is_among_tests = || name.split('/').rev().skip(1).any(|folder| ["test", "tests"].contains(&&*fold(folder)));
-        let Some(language) = self.language(at).filter(|_| tested.is_some() || is_among_tests()) else { return false };
-        let is_tested = |other: &Handed| language.owns(&other.name) && Some(&*fold(stem(&other.name))) == tested;
+        let is_called_test = |word: &str| ["test", "tests"].contains(&&*fold(word));
+        let tested = (TEST_PREFIXES.iter().find_map(|prefix| stem(name).strip_prefix(prefix)))
+            .or_else(|| TEST_SUFFIXES.iter().find_map(|suffix| stem(name).strip_suffix(suffix)))
+            .map(fold);
+        let is_named_so = tested.is_some() || name.split('/').map(stem).any(is_called_test);
+        let Some(language) = self.language(at).filter(|_| is_named_so) else { return false };
+        let is_tested = |other: &Handed| language.owns(&other.name) && Some(fold(stem(&other.name))) == tested;
         self.outline(at).has_tests || self.files.iter().any(is_tested)
     }
 
@@ -131,6 +136,7 @@ impl<'a> Pool<'a> {
         let sources: Vec<usize> = members.iter().copied().filter(|&at| self.language(at).is_some()).collect();
         let is_called_main = |at| self.is_called_main(at);
         let can_start = |at| match self.language(at) {
+            _ if FOR_TOOLS.contains(&stem(&self.files[at].name)) => false,
             Some(language) if is_script(language) => is_called_main(at) || !sources.iter().any(|&by| self.uses(by, at)),
             _ => self.outline(at).has_main,
         };
