@@ -58,6 +58,14 @@ pub(crate) fn load_without_tests(path: &Path, config: &Config) -> Result<Problem
     }
 }
 
+/// All but the tables that name tests, which may be waiting for one. A package is loaded whole.
+pub(crate) fn load_unarranged(path: &Path, config: &Config) -> Result<Problem> {
+    match format_of(path) {
+        Format::Native => native::load_unarranged(path, config),
+        _ => load(path, config),
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Format {
     Native,

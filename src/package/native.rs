@@ -49,6 +49,18 @@ settings_file! {
 }
 
 pub(super) fn load(folder: &Path, config: &Config) -> Result<Problem> {
+    let (mut problem, file) = read_with_tests(folder, config)?;
+    let in_file = |error: Error| error.about(folder.join(FILE).display());
+    tables::arrange(&mut problem, &file.order, &file.test).map_err(in_file)?;
+    problem.scoring = groups::scoring(file.total, file.group, &problem.tests).map_err(in_file)?;
+    Ok(problem)
+}
+
+pub(super) fn load_unarranged(folder: &Path, config: &Config) -> Result<Problem> {
+    Ok(read_with_tests(folder, config)?.0)
+}
+
+fn read_with_tests(folder: &Path, config: &Config) -> Result<(Problem, ProblemFile)> {
     let (mut problem, file) = read(folder, config)?;
     let tests_folder = problem.authoring.tests_folder.clone().unwrap_or_default();
     if tests_folder.is_dir() {
@@ -61,10 +73,7 @@ pub(super) fn load(folder: &Path, config: &Config) -> Result<Problem> {
     } else {
         problem.secrets.extend(tests_folder.canonicalize());
     }
-    let in_file = |error: Error| error.about(folder.join(FILE).display());
-    tables::arrange(&mut problem, &file.order, &file.test).map_err(in_file)?;
-    problem.scoring = groups::scoring(file.total, file.group, &problem.tests).map_err(in_file)?;
-    Ok(problem)
+    Ok((problem, file))
 }
 
 pub(super) fn load_without_tests(folder: &Path, config: &Config) -> Result<Problem> {
