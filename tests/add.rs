@@ -182,3 +182,14 @@ fn a_test_that_no_group_holds_is_pointed_out() {
     desk.write("input", "4 5\n").judge("add sum input --expected answer").exits(0).says("earns no points");
     desk.write("input", "3 6\n").judge("add sum input --expected answer --name big").exits(0).never_says("points");
 }
+
+#[test]
+fn a_group_can_be_given_its_first_test() {
+    let desk = Desk::with_sum();
+    let group = |name: &str| format!("[[group]]\nname = '{name}'\npoints = 50\ntests = ['{name}-*']\n");
+    desk.write("sum/problem.toml", group("small") + &group("big")).write("answer", "9\n");
+    let first = desk.write("input", "4 5\n").judge("add sum input --expected answer --name small-1");
+    first.exits(0).says("can't be judged yet").says("big-*");
+    desk.judge("add sum input --expected answer --name big-1").exits(1).says("duplicate of test small-1");
+    desk.write("input", "3 6\n").judge("add sum input --expected answer --name big-1").exits(0).never_says("warning");
+}

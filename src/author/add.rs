@@ -1,6 +1,10 @@
 //! Adds one test by hand.
 
-use std::{fs, io::Read, path::PathBuf};
+use std::{
+    fs,
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 use bstr::ByteSlice;
 use serde::Serialize;
@@ -8,11 +12,11 @@ use serde::Serialize;
 use super::{Validators, name_is_free, oracle::Oracle, tools::free_name};
 use crate::{
     Judge,
-    error::{Context, Result, bail},
+    error::{Context, Error, Result, bail},
     exec::Input,
     grade::{Options, map_in_order},
-    model::{Member, Problem, Submission, Verdict},
-    store, text,
+    model::{Problem, Submission, Verdict},
+    package, store, text,
 };
 
 /// A test that is offered. Both texts have been cleaned, unless the problem is raw.
@@ -31,6 +35,8 @@ pub(crate) struct Added {
     pub trimmed: bool,
     /// It is hidden, and the problem has groups, but none that holds it.
     pub ungrouped: bool,
+    /// Why the problem can't be judged yet, such as another group that lacks its first test.
+    pub unfinished: Option<Error>,
     /// The problem, with only the new test.
     alone: Problem,
 }
@@ -63,6 +69,22 @@ pub(crate) struct Trial {
 impl Trial {
     pub fn failed(&self) -> bool {
         self.verdict.is_some_and(Verdict::is_failure)
+    }
+}
+
+/// Loads a problem even if `problem.toml` names tests that are yet to be added. With it comes the
+/// error that other commands would give.
+pub(crate) fn load_unfinished(judge: &Judge, id_or_path: &Path) -> Result<(Problem, Option<Error>)> {
+    let error = match judge.problem(id_or_path) {
+        Ok(problem) => return Ok((problem, None)),
+        Err(error) => error,
+    };
+    match judge.locate(id_or_path).and_then(|folder| package::load_unarranged(&folder, &judge.config)) {
+        Ok(problem) if problem.authoring.tests_folder.is_some() => {
+            judge.workshop.runner.forbid(&problem.secrets);
+            Ok((problem, Some(error)))
+        }
+        _ => Err(error),
     }
 }
 
@@ -116,15 +138,15 @@ pub(crate) fn add(judge: &Judge, problem: &Problem, offer: Offer) -> Result<Resu
         (None, None) if problem.rules.interactor.is_some() => Vec::new(),
         (None, None) => bail!("{} has no reference to work out the answer; give it with --expected FILE", problem.id),
     };
+    let was_whole = !problem.tests.is_empty() && judge.outline(&problem.folder).is_ok();
     store::create_files(&[(&paths[1], &answer), (&paths[0], &input)])?;
-    let mut alone = reload_with(judge, problem, &name).map_err(|error| {
+    let (mut alone, unfinished) = reload_with(judge, problem, &name, was_whole).map_err(|error| {
         paths.iter().for_each(|path| _ = fs::remove_file(path));
         error.about(format_args!("a test named {name} can't be added"))
     })?;
-    let is_loose = |member: &Member| matches!(member, Member::Test { worth: 0.0, .. });
-    let ungrouped =
-        alone.scoring.take().is_some_and(|root| root.members.iter().all(is_loose)) && !alone.tests[0].public;
-    Ok(Ok(Added { name, paths, answer, trimmed, ungrouped, alone }))
+    let ungrouped = alone.ungrouped_tests().next().is_some();
+    alone.scoring = None;
+    Ok(Ok(Added { name, paths, answer, trimmed, ungrouped, unfinished, alone }))
 }
 
 /// Drops blanks at the ends of lines, and empty lines at the end.
@@ -146,14 +168,17 @@ fn twin_of<'a>(problem: &'a Problem, input: &[u8]) -> Result<Option<&'a str>> {
 }
 
 /// A new pair can change how a folder is read, so see that it brought one test and cost none.
-fn reload_with(judge: &Judge, before: &Problem, name: &str) -> Result<Problem> {
-    let mut after = judge.problem(&before.folder)?;
+fn reload_with(judge: &Judge, before: &Problem, name: &str, was_whole: bool) -> Result<(Problem, Option<Error>)> {
+    let (mut after, unfinished) = match load_unfinished(judge, &before.folder)? {
+        (_, Some(error)) if was_whole => return Err(error),
+        loaded => loaded,
+    };
     let grew_by_one = after.tests.len() == before.tests.len() + 1;
     after.retain_tests(|test| test == name);
     if !grew_by_one || after.tests.is_empty() {
         bail!("the folder's tests would be read differently; name their files NAME.in and NAME.out");
     }
-    Ok(after)
+    Ok((after, unfinished))
 }
 
 /// Runs each of the problem's solutions on the new test.

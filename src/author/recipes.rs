@@ -8,7 +8,9 @@ use std::{
 };
 
 use super::{
-    Validators, answers,
+    Validators,
+    add::load_unfinished,
+    answers,
     changes::{Change, Status},
     generate,
     ledger::{Ledger, fingerprint},
@@ -27,7 +29,9 @@ use crate::{
 
 /// Loads a problem even if its pairs are broken, which following the recipes may mend.
 pub(crate) fn load_leniently(judge: &Judge, folder: &Path) -> Result<Problem> {
-    judge.problem(folder).or_else(|_| package::load_without_tests(folder, &judge.config))
+    load_unfinished(judge, folder)
+        .map(|(problem, _)| problem)
+        .or_else(|_| package::load_without_tests(folder, &judge.config))
 }
 
 /// One change for each recipe, and one for each test whose recipe is gone. Without `save`, nothing

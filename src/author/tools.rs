@@ -6,7 +6,7 @@ use crate::{
     error::{Error, Result, bail},
     exec::{Input, no_input},
     grade::{Answer, Examiner},
-    model::{Limits, Problem, Submission, Test, Verdict},
+    model::{Limits, Member, Problem, Submission, Test, Verdict},
     package::check_test_name,
     program::{Program, Workshop},
     store, text,
@@ -117,6 +117,14 @@ impl Problem {
             bail!("{} is a package, which the judge never alters; `judge import` makes a copy that it can", self.id);
         };
         Ok(folder)
+    }
+
+    /// The names of the hidden tests that earn no points, since no group holds them.
+    pub(crate) fn ungrouped_tests(&self) -> impl Iterator<Item = &str> {
+        self.scoring.iter().flat_map(|root| &root.members).filter_map(|member| match *member {
+            Member::Test { index, worth: 0.0 } if !self.tests[index].public => Some(self.tests[index].name.as_str()),
+            _ => None,
+        })
     }
 
     /// Where a new test's input and answer go. It is an error for a package that isn't ours.

@@ -106,7 +106,9 @@ impl Add {
             bail!("standard input can't be both the input and --expected; put one in a file");
         }
         let judge = session.judge()?;
-        let problem = load_problem(&judge, &self.problem).map_err(|error| self.with_hint(error, session))?;
+        let (problem, _) =
+            add::load_unfinished(&judge, &self.problem).map_err(|error| self.with_hint(error, session))?;
+        problem.warnings.iter().for_each(output::warn);
         let read = |path: &Path| read_input(&session.existing(path), problem.rules.raw);
         let (input, expected) = (read(&self.input)?, self.expected.as_deref().map(read).transpose()?);
         let added = match add::add(&judge, &problem, Offer { name: self.name, input, expected })? {
@@ -130,6 +132,9 @@ impl Add {
         }
         if added.ungrouped {
             output::warn(format_args!("no [[group]] in problem.toml names {}, so it earns no points", added.name));
+        }
+        if let Some(error) = &added.unfinished {
+            output::warn(format_args!("{} can't be judged yet: {error}", problem.id));
         }
         // The test is safe on disk, so say so before the solutions are built.
         if !session.json {
