@@ -89,11 +89,15 @@ fn saved_tests_close_the_gaps_and_come_from_recipes() {
     assert!(list(&report, "survivors").iter().all(|survivor| !survivor["killed_by"].is_null()), "{report}");
     let killers = list(&report, "new_tests").iter().filter(|test| test["kills"] != 0);
     assert_eq!(killers.map(|test| &test["size"]).collect::<Vec<_>>(), [5, 6, 77]);
+    let is_varied = |test: &&Value| test["kills"] == 0 && list(test, "extremes").is_empty();
+    let varied: Vec<_> = list(&report, "new_tests").iter().filter(is_varied).map(|test| &test["size"]).collect();
+    assert_eq!(varied, [1, 3, 4], "every other answer is the sample's or a killer's");
     assert!(!desk.path("cut/tests/harden-1.in").exists());
 
     desk.judge(&format!("harden cut --save --seconds {}", 2 * seconds)).exits(1).says("killed by harden-1");
     assert!(desk.read("cut/problem.toml").contains("# Keep me."));
     assert!(desk.read("cut/problem.toml").contains("name = \"harden-3\"\nargs = [77]"));
+    assert!(desk.read("cut/recipes.lock").contains("harden-3 = "));
     desk.judge("gen cut --check").exits(0);
     desk.judge("run cut cut/solutions/wrong_answer/odd.c --json").gets("WA");
     let again = harden(&desk, "", |report| report["mutants"]["untried"] == 0).0.exits(0).json();
@@ -145,4 +149,14 @@ fn a_mutant_that_the_checker_accepts_survives() {
     assert_ne!(killed(), 0);
     desk.write("cut/checker.c", "int main(void) { return 0; }");
     assert_eq!(killed(), 0);
+}
+
+#[test]
+fn saving_a_test_that_no_group_holds_is_pointed_out() {
+    let Some(desk) = with_generator() else { return };
+    desk.write("cut/problem.toml", "[[group]]\nname = 'all'\npoints = 100\ntests = ['sample']\n");
+    desk.write("edge.c", REFERENCES[0].2.replace("n>5", "n>0"));
+    desk.judge("stress cut edge.c --save --seconds 600").exits(1).says("stress-N test earns no points");
+    desk.write("cut/generator.c", GENERATOR.replace("argv[2]", "\"77\""));
+    harden(&desk, "--save", |report| report["inputs"] == 1).0.says("harden-N test earns no points");
 }

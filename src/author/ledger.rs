@@ -27,6 +27,14 @@ pub(super) fn fingerprint(input: &[u8]) -> String {
     blake3::hash(input).to_hex()[..32].to_owned()
 }
 
+/// Lists a test that was written together with its recipe.
+pub(crate) fn list_as_generated(problem: &Problem, name: &str, input: &[u8]) -> Result<()> {
+    let ledger = Ledger::read(problem)?;
+    let mut entries = ledger.entries.clone();
+    entries.insert(name.to_owned(), fingerprint(input));
+    ledger.save(&entries)
+}
+
 impl Ledger {
     pub fn read(problem: &Problem) -> Result<Self> {
         let path = problem.folder.join(FILE);

@@ -9,4 +9,5 @@ pub(crate) mod recipes;
 pub(crate) mod scaffold;
 mod tools;
 
+pub(crate) use ledger::list_as_generated;
 pub(crate) use tools::{Solver, Validators, generate, name_is_free, save_test};

@@ -24,6 +24,9 @@ use crate::{
     text,
 };
 
+/// Fewer inputs than this are no reason to trust a submission.
+const FEW_INPUTS: usize = 50;
+
 /// With no validator, this many more inputs are drawn in search of a shorter failure.
 const SECOND_LOOKS: u32 = 400;
 
@@ -116,6 +119,9 @@ impl Stress<'_> {
             match inputs {
                 0 => bail!("the time was up before any input was tried; raise --seconds"),
                 1 => warnings.push("only one input was tried; a generator should vary with its first argument".into()),
+                2..FEW_INPUTS => warnings.push(format!(
+                    "only {inputs} different inputs were tried, which shows little; raise --seconds, or vary the generator"
+                )),
                 _ => {}
             }
         }

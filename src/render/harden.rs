@@ -1,5 +1,7 @@
 //! What `judge harden` found.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use super::{
@@ -32,6 +34,9 @@ fn tally(Tally { killed, survived, not_compiled, untried }: Tally, noun: &str) -
     if killed + survived + not_compiled + untried == 0 {
         return String::new();
     }
+    if killed + survived == 0 && untried > 0 {
+        return format!("  {} went untried for lack of time (raise --seconds)\n", count(untried, noun));
+    }
     let mut line = format!("  they kill {killed} of {}", count(killed + survived, noun));
     line.extend((not_compiled > 0).then(|| format!("; {not_compiled} more did not compile")));
     line.extend((untried > 0).then(|| format!("; {untried} more went untried for lack of time (raise --seconds)")));
@@ -46,7 +51,17 @@ fn survivors(found: &Assessment) -> String {
     let mut table = Table::with_heading("lll", &["survivor", "change", ""]);
     let mut order: Vec<usize> = (0..found.survivors.len()).collect();
     order.sort_by_key(|&at| found.killer_of(at).is_none());
+    // A narrower integer that even the extremes don't upset says only that the values are small.
+    let mut narrowed = BTreeMap::<&str, Vec<usize>>::new();
     for at in order {
+        if let Subject::Mutant(change) = &found.survivors[at]
+            && change.kind == "width"
+            && was_hunted(found)
+            && found.killer_of(at).is_none()
+        {
+            narrowed.entry(&change.file).or_default().push(change.line);
+            continue;
+        }
         let (place, change) = match &found.survivors[at] {
             Subject::Solution(label) => (escape_line(label), String::new()),
             Subject::Mutant(change) => (
@@ -60,12 +75,23 @@ fn survivors(found: &Assessment) -> String {
         };
         let fate = match found.killer_of(at) {
             Some(test) => paint(BAD, format_args!("killed by {}", name_of(found, test))),
-            None if found.inputs.unwrap_or(0) == 0 => paint(DIM, "not hunted"),
+            None if !was_hunted(found) => paint(DIM, "not hunted"),
             None => paint(DIM, "no difference found"),
         };
         table.row([place, change, fate]);
     }
+    for (file, mut lines) in narrowed {
+        let mutants = count(lines.len(), "narrower integer");
+        lines.dedup();
+        let noun = if lines.len() == 1 { "line" } else { "lines" };
+        let lines = lines.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
+        table.row([escape_line(file), format!("{mutants}, on {noun} {lines}"), paint(DIM, "no difference found")]);
+    }
     table.render()
+}
+
+fn was_hunted(found: &Assessment) -> bool {
+    found.inputs.is_some_and(|inputs| inputs > 0)
 }
 
 /// Long code loses its middle, since a change is often at its end.
@@ -80,7 +106,9 @@ fn code(text: &str) -> String {
 
 fn new_tests(found: &Assessment) -> String {
     let mut table = Table::with_heading("lrrrl", &["new test", "bytes", "seed", "size", "why"]);
-    for (at, NewTest { draw, case, kills, extremes, fits, .. }) in found.new_tests.iter().enumerate() {
+    let (varied, aimed): (Vec<_>, Vec<_>) =
+        found.new_tests.iter().enumerate().partition(|(_, test)| test.is_for_variety());
+    for (at, NewTest { draw, case, kills, extremes, fits, .. }) in aimed {
         let extremes = extremes.iter().map(|extreme| match extreme {
             Extreme::LargestAnswer => "largest answer".to_owned(),
             Extreme::LargestInput => "largest input".to_owned(),
@@ -101,13 +129,22 @@ fn new_tests(found: &Assessment) -> String {
             why,
         ]);
     }
+    let lengths: Vec<_> = varied.iter().filter(|(_, test)| test.fits).map(|(_, test)| test.case.input.len()).collect();
+    if !lengths.is_empty() {
+        let (tests, bytes) = (count(lengths.len(), "test"), lengths.iter().sum::<usize>().to_string());
+        table.row([tests, bytes, String::new(), String::new(), "variety: other lengths and answers".into()]);
+    }
     table.render()
 }
 
 fn score(wrong_answers: &[(String, Option<bool>)]) -> String {
     let caught = wrong_answers.iter().filter(|(_, caught)| *caught == Some(true)).count();
-    let (share, all) = (100 * caught / wrong_answers.len(), count(wrong_answers.len(), "known wrong answer"));
-    let mut out = format!("  the samples and the new tests catch {caught} of {all} ({share}%)\n");
+    let tried = wrong_answers.iter().filter(|(_, caught)| caught.is_some()).count();
+    let all = count(tried, "known wrong answer");
+    let mut out = match (100 * caught).checked_div(tried) {
+        Some(share) => format!("  the samples and the new tests catch {caught} of {all} ({share}%)\n"),
+        None => "  the time was up before any known wrong answer was tried (raise --seconds)\n".into(),
+    };
     for (label, caught) in wrong_answers.iter().filter(|(_, caught)| *caught != Some(true)) {
         out += &format!("    {}: {}\n", if caught.is_some() { "missed" } else { "untried" }, escape_line(label));
     }
@@ -116,12 +153,24 @@ fn score(wrong_answers: &[(String, Option<bool>)]) -> String {
 
 fn summary(found: &Assessment) -> String {
     let killed = (0..found.survivors.len()).filter(|&at| found.killer_of(at).is_some()).count();
+    let untried = found.mutants.untried + found.solutions.untried;
     let verdict = match found.has_gap() {
+        true if killed == 0 => format!(
+            "{}: nothing kills {}",
+            paint(BAD.bold(), "gaps found"),
+            count(found.solutions.survived, "known wrong solution")
+        ),
         true => format!(
             "{}: new inputs kill {killed} of {}",
             paint(BAD.bold(), "gaps found"),
             count(found.survivors.len(), "survivor")
         ),
+        false if untried > 0 => {
+            format!("{}: {} went untried", paint(BOLD, "unfinished"), count(untried, "wrong program"))
+        }
+        false if !found.survivors.is_empty() && !was_hunted(found) => {
+            format!("{}: {} went unhunted", paint(BOLD, "unfinished"), count(found.survivors.len(), "survivor"))
+        }
         false => paint(GOOD.bold(), "no gap found"),
     };
     let fitting = found.new_tests.iter().filter(|test| test.fits).count();
@@ -168,4 +217,38 @@ pub(crate) fn json(problem: &Problem, found: &Assessment) -> Value {
         "inputs": found.inputs.unwrap_or(0),
         "wall_ms": found.elapsed.as_millis() as u64,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hunt::Change;
+
+    fn shown(solutions: Tally, survivors: Vec<Subject>, inputs: Option<usize>) -> String {
+        let mutants = Tally { killed: 1, survived: survivors.len(), ..Tally::default() };
+        let (new_tests, wrong_answers, elapsed) = Default::default();
+        let found = Assessment { mutants, solutions, survivors, new_tests, wrong_answers, inputs, elapsed };
+        terminal(&Problem::default(), &found)
+    }
+
+    fn masked(line: usize) -> Subject {
+        let (file, from, to) = ("a.c".into(), "a + b".into(), "((a + b) & 255)".into());
+        Subject::Mutant(Change { file, line, column: 1, kind: "width", from, to })
+    }
+
+    #[test]
+    fn what_was_not_tried_is_not_called_sound() {
+        let untried = shown(Tally { untried: 3, ..Tally::default() }, Vec::new(), Some(9));
+        assert!(untried.contains("3 known wrong solutions went untried") && !untried.contains("0 of 0"), "{untried}");
+        for text in [untried, shown(Tally::default(), vec![masked(1)], None)] {
+            assert!(text.contains("unfinished") && !text.contains("no gap found"), "{text}");
+        }
+    }
+
+    #[test]
+    fn narrower_integers_that_nothing_upsets_share_a_row() {
+        let text = shown(Tally::default(), [4, 4, 7].map(masked).into(), Some(9));
+        assert!(text.contains("3 narrower integers, on lines 4, 7") && !text.contains("255"), "{text}");
+        assert!(text.contains("no gap found"), "{text}");
+    }
 }

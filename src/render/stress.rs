@@ -54,6 +54,9 @@ fn provenance(found: &Counterexample) -> String {
     };
     let (length, original) = (count(found.case.input.len(), "byte"), found.original_bytes);
     match found.shrinking {
+        Shrinking::Finished if found.case.input.len() == original => {
+            format!("{length} ({origin}); no shorter failing input was found")
+        }
         Shrinking::Finished => format!("{length}, shrunk from {original} ({origin})"),
         Shrinking::OutOfTime => {
             format!(

@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use super::{seconds, status_line};
+use super::{seconds, status_line, warn_of_ungrouped};
 use crate::{
     cli::{Exit, Session, output, session::load_problem},
     error::Result,
@@ -53,6 +53,9 @@ impl Options {
         drop(status);
         if assessment.inputs.is_none() {
             output::warn(format_args!("{} has no generator, so no input was hunted for", problem.id));
+        }
+        if self.save {
+            warn_of_ungrouped(&judge, &whole, "harden");
         }
         match session.json {
             true => output::print_json(&render::harden::json(&problem, &assessment))?,

@@ -6,7 +6,7 @@ mod stress;
 use std::fmt::Arguments;
 
 use super::{Exit, Session, output};
-use crate::{error::Result, text};
+use crate::{Judge, Problem, error::Result, text};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -33,6 +33,17 @@ fn status_line(label: &str) -> impl Fn(Arguments) + Sync + use<> {
     }
     bar.set_message("building");
     move |status| bar.set_message(text::escape_line(status.to_string()))
+}
+
+/// With subtasks, a test that was saved as `STEM-N` counts only once a group names it.
+fn warn_of_ungrouped(judge: &Judge, problem: &Problem, stem: &str) {
+    match judge.outline(&problem.folder) {
+        Ok(saved) if !saved.ungrouped_tests().any(|name| name.starts_with(stem)) => {}
+        Ok(_) => {
+            output::warn(format_args!("a {stem}-N test earns no points until a [[group]] in problem.toml names it"))
+        }
+        Err(error) => output::warn(format_args!("{} can't be judged until this is mended: {error}", problem.id)),
+    }
 }
 
 fn seconds(word: &str) -> Result<std::time::Duration, String> {

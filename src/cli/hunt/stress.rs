@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use super::{seconds, status_line};
+use super::{seconds, status_line, warn_of_ungrouped};
 use crate::{
     Judge, Problem, Submission,
     cli::{
@@ -96,7 +96,9 @@ impl Options {
             true => output::print_json(&render::stress::json(&findings, shown))?,
             false => output::print(render::stress::terminal(&findings, shown)),
         }
-        saved.transpose()?;
+        if saved.transpose()?.is_some() {
+            warn_of_ungrouped(&judge, &problem, "stress");
+        }
         Ok(Exit::yes_if(findings.counterexample.is_none()))
     }
 }

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Mutex};
 
 use bstr::ByteSlice;
 
-use super::measure::Baseline;
+use super::{measure::Baseline, variety::Variety};
 use crate::{
     error::Result,
     hunt::{Draw, oracle::Case},
@@ -24,10 +24,12 @@ pub(crate) enum Extreme {
 pub(super) struct Records(Mutex<BTreeMap<Extreme, (f64, Option<(Draw, Case)>)>>);
 
 impl Records {
-    pub fn of_tests(baseline: &Baseline, raw: bool) -> Result<Self> {
+    /// Also tells `variety` of each test, while it is in memory.
+    pub fn of_tests(baseline: &Baseline, raw: bool, variety: &Variety) -> Result<Self> {
         let records = Self(Mutex::default());
         for (test, time) in baseline {
             let case = Case { input: text::read_data(&test.input, raw)?, answer: text::read_data(&test.answer, raw)? };
+            variety.note(None, &case);
             // Times vary, so a run must be clearly slower to count as slower.
             let slowness = (Extreme::SlowestRun, time.as_secs_f64() * 1000.0 * 1.5 + 2.0);
             for (extreme, score) in scores(&case).chain([slowness]) {

@@ -5,6 +5,7 @@ mod measure;
 mod mutants;
 mod save;
 mod search;
+mod variety;
 
 use std::{collections::BTreeSet, sync::Mutex, time::Duration};
 
@@ -12,7 +13,7 @@ pub(crate) use extremes::Extreme;
 pub(crate) use measure::Tally;
 pub(crate) use save::{MOST_ADDED, MOST_IN_ALL};
 
-use self::{extremes::Records, mutants::Mutants, search::Search};
+use self::{extremes::Records, mutants::Mutants, search::Search, variety::Variety};
 use super::{
     Change, Draw, OnProgress,
     budget::Budget,
@@ -74,6 +75,11 @@ impl NewTest {
     fn new(draw: Draw, case: Case) -> Self {
         Self { draw, case, kills: BTreeSet::new(), extremes: Vec::new(), fits: true, name: None }
     }
+
+    /// It is there only for being unlike the other tests.
+    pub fn is_for_variety(&self) -> bool {
+        self.kills.is_empty() && self.extremes.is_empty()
+    }
 }
 
 impl Assessment {
@@ -109,10 +115,13 @@ impl<'a> Harden<'a> {
         }
 
         let (survivors, examiners): (Vec<_>, Vec<_>) = measured.survivors.into_iter().unzip();
+        let variety = Variety::default();
         let search = Search {
             oracle: &oracle,
             survivors: &examiners.iter().collect::<Vec<_>>(),
-            records: Records::of_tests(&baseline, problem.rules.raw)?,
+            records: Records::of_tests(&baseline, problem.rules.raw, &variety)?,
+            variety,
+            tests: problem.tests.len(),
             killers: Mutex::default(),
             on_progress: self.on_progress,
         };

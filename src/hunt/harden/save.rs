@@ -6,7 +6,7 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
 use super::NewTest;
 use crate::{
-    author::save_test,
+    author::{list_as_generated, save_test},
     error::{Error, Result, bail},
     hunt::{
         Draw,
@@ -44,18 +44,18 @@ pub(super) fn save(problem: &Problem, oracle: &Oracle, tests: &mut [NewTest]) ->
         // A generator that ignores its seed would make `judge gen` replace the test.
         let is_repeatable = oracle.generate(test.draw)? == test.case.input;
         let name = save_test(problem, "harden", &test.case.input, &test.case.answer)?;
-        if is_repeatable {
-            add_recipe(problem, &name, test.draw)?;
+        if is_repeatable && add_recipe(problem, &name, test.draw)? {
+            list_as_generated(problem, &name, &test.case.input)?;
         }
         test.name = Some(name);
     }
     Ok(())
 }
 
-/// A bare folder has no `problem.toml`, and gets none.
-fn add_recipe(problem: &Problem, name: &str, draw: Draw) -> Result<()> {
+/// Whether it was added. A bare folder has no `problem.toml`, and gets none.
+fn add_recipe(problem: &Problem, name: &str, draw: Draw) -> Result<bool> {
     let path = problem.folder.join("problem.toml");
-    let (true, Ok(seed)) = (path.is_file(), i64::try_from(draw.seed)) else { return Ok(()) };
+    let (true, Ok(seed)) = (path.is_file(), i64::try_from(draw.seed)) else { return Ok(false) };
     let parsed = text::read_settings(&path)?.parse::<DocumentMut>();
     let mut file = parsed.map_err(|error| Error::new(error).about(path.display()))?;
     let size = Array::from_iter([i64::from(draw.size)]);
@@ -65,5 +65,5 @@ fn add_recipe(problem: &Problem, name: &str, draw: Draw) -> Result<()> {
         Item::Value(toml_edit::Value::Array(recipes)) => recipes.push(recipe.into_inline_table()),
         _ => bail!("{}: `recipe` must be a list of tables", path.display()),
     }
-    store::replace_file(&path, file.to_string().as_bytes())
+    store::replace_file(&path, file.to_string().as_bytes()).map(|()| true)
 }

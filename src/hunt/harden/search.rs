@@ -2,7 +2,11 @@
 
 use std::{cmp::Reverse, collections::BTreeSet, iter, sync::Mutex};
 
-use super::{Extreme, NewTest, extremes::Records};
+use super::{
+    Extreme, NewTest,
+    extremes::Records,
+    variety::{ENOUGH_TESTS, Variety},
+};
 use crate::{
     error::{Error, Result},
     grade::Examiner,
@@ -21,13 +25,17 @@ pub(super) struct Search<'a> {
     pub oracle: &'a Oracle<'a>,
     pub survivors: &'a [&'a Examiner<'a>],
     pub records: Records,
+    pub variety: Variety,
+    /// How many tests there are already.
+    pub tests: usize,
     /// The inputs that have killed so far.
     pub killers: Mutex<Vec<NewTest>>,
     pub on_progress: OnProgress<'a>,
 }
 
 impl Search<'_> {
-    /// The tests worth adding: first a minimal set of killers, shortest first, then the extremes.
+    /// The tests worth adding: first a minimal set of killers, shortest first, then the extremes,
+    /// then others for variety.
     pub fn run(self, budget: Budget) -> Result<Vec<NewTest>> {
         let oracle = self.oracle;
         let climb = budget.part(0.4);
@@ -55,6 +63,9 @@ impl Search<'_> {
                 None => tests.push(NewTest { extremes: vec![extreme], ..NewTest::new(draw, case) }),
             }
         }
+        let lacking = ENOUGH_TESTS.saturating_sub(self.tests + tests.len());
+        let others = self.variety.choose(lacking, tests.iter().map(|test| &test.case));
+        tests.extend(others.into_iter().map(|(draw, case)| NewTest::new(draw, case)));
         Ok(tests)
     }
 
@@ -67,6 +78,7 @@ impl Search<'_> {
     fn try_draw(&self, draw: Draw, budget: Budget) -> Result<Option<()>> {
         if let Some(case) = self.oracle.fresh_case(draw, usize::MAX)? {
             self.records.note(draw, &case);
+            self.variety.note(Some(draw), &case);
             self.try_case(draw, case, budget)?;
         }
         Ok(None)
@@ -76,6 +88,7 @@ impl Search<'_> {
         let Some(case) = self.oracle.fresh_case(draw, usize::MAX)? else { return Ok(()) };
         (self.on_progress)(format_args!("looking for extremes: {} inputs", self.oracle.inputs()));
         self.records.note(draw, &case);
+        self.variety.note(Some(draw), &case);
         self.records.note_time(draw, &case, || Ok(case.judge(&self.oracle.solver.examiner, &Test::default())?.cpu_ms))
     }
 

@@ -119,6 +119,7 @@ fn bound(code: &Code, at: usize) -> Option<Vec<Mutation>> {
 fn narrow_sum(code: &Code, at: usize) -> Option<Vec<Mutation>> {
     if code.word(at) == "+=" {
         let whole = code.statement(at..at + 1).filter(|whole| is_droppable(code, whole))?;
+        (!has_a_byte(code, at + 1..whole.end)).then_some(())?;
         let (total, step) = (code.text(whole.start..at), code.text(at + 1..whole.end));
         return statements(code, "width", whole, MASKS.map(|mask| format!("{total} = ({total} + ({step})) & {mask}")));
     }
@@ -128,8 +129,15 @@ fn narrow_sum(code: &Code, at: usize) -> Option<Vec<Mutation>> {
     }
     let sum = code.expression(at..at + 1, LOOSER_THAN_SUMS)?;
     let is_first = code.next_of(sum.start, "+") == Some(at);
-    let text = code.text(sum.clone());
-    each("width", sum, MASKS.map(|mask| format!("(({text}) & {mask})"))).filter(|_| is_first)
+    let (text, is_wide) = (code.text(sum.clone()), !has_a_byte(code, sum.clone()));
+    each("width", sum, MASKS.map(|mask| format!("(({text}) & {mask})"))).filter(|_| is_first && is_wide)
+}
+
+/// Whether a term is plainly a `u8`. In Rust the whole sum then is one, and a mask would change nothing.
+fn has_a_byte(code: &Code, sum: Range<usize>) -> bool {
+    let is_byte = |word: &str| word == "u8" || word.starts_with("b'");
+    let is_term = |at: usize| code.parent(at) == code.parent(sum.start) && code.word(at + 1) != "as";
+    code.dialect == Dialect::Rust && sum.clone().any(|at| is_byte(code.word(at)) && is_term(at))
 }
 
 /// An integer type made narrower wherever it is named, since one place alone seldom compiles.

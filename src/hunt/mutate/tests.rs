@@ -47,6 +47,13 @@ fn each_kind_of_mistake_is_made_in_rust() {
 }
 
 #[test]
+fn a_sum_of_bytes_is_not_masked() {
+    let is_masked = |body: &str| changes(&format!("fn f() {{ {body}; }}"), Dialect::Rust).concat().contains("& 255");
+    assert_eq!(["g(k + u8::from(b))", "k += b as u8", "g(b'0' + d)"].map(is_masked), [false; 3]);
+    assert_eq!(["g(k + h(b as u8))", "k += b as u8 as u32"].map(is_masked), [true; 2]);
+}
+
+#[test]
 fn c_needs_no_spaces() {
     let source = "int dx[]={1,-1};long long f(){for(int i=0;i<n;i++)if(a[i]>m||b)s+=a[i];}";
     let wanted =
