@@ -20,8 +20,10 @@ pub(crate) enum Extreme {
     SmallestInput,
 }
 
-/// The best score for each extreme, and the input that has it unless a test does.
-pub(super) struct Records(Mutex<BTreeMap<Extreme, (f64, Option<(Draw, Case)>)>>);
+/// The best score, and the input that has it unless a test does.
+type Record = (f64, Option<(Draw, Case)>);
+
+pub(super) struct Records(Mutex<BTreeMap<Extreme, Record>>);
 
 impl Records {
     /// Also tells `variety` of each test, while it is in memory.
