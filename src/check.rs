@@ -30,6 +30,12 @@ impl Ruling {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         Self { verdict, message: message.into(), credit: None }
     }
+
+    /// It gives no credit at all.
+    pub fn is_rejection(&self) -> bool {
+        let earned = matches!(self.credit, Some(Credit::Fraction(score) | Credit::Points(score)) if score > 0.0);
+        self.verdict != Verdict::Accepted && !earned
+    }
 }
 
 /// One test, as a checker or an interactor is given it.
@@ -103,10 +109,30 @@ impl<'a> Referee<'a> {
         cell.take(OUTPUT).map_or_else(no_input, Input::copy_of)
     }
 
+    /// Whether an interactor that ended so has accepted the program, wholly or in part.
+    pub fn gives_credit(&self, outcome: &Outcome) -> bool {
+        match (self.arbiter.convention, outcome.exit_code()) {
+            (Convention::Testlib, Some(code)) => {
+                matches!(self.testlib_ruling(code, message(&outcome.stderr)), Some(Ok(ruling)) if !ruling.is_rejection())
+            }
+            (_, code) => code == Some(42),
+        }
+    }
+
+    /// Run-times exit with 1 on an uncaught exception, a syntax error or an error returned from
+    /// Rust's `main`. None of those may pass for a rejection.
+    fn has_crashed(&self, outcome: &Outcome) -> bool {
+        let stderr = self.program.stderr(outcome);
+        let last_line = stderr.lines().last().unwrap_or_default();
+        let in_rust = self.program.language.as_ref().is_some_and(|language| language.id == "rust");
+        self.program.uncaught(outcome).is_some()
+            || ["SyntaxError: ", "IndentationError: ", "TabError: "].iter().any(|start| last_line.starts_with(start))
+            || (in_rust && last_line.starts_with("Error: "))
+    }
+
     pub fn ruling(&self, cell: &Cell, outcome: &Outcome, stdout: &[u8]) -> Ruling {
         let ruling = match (outcome.exit_code(), self.arbiter.convention) {
-            // An uncaught exception exits with 1, which must not pass for a rejection.
-            (Some(1), Convention::Testlib) if self.program.uncaught(outcome).is_some() => None,
+            (Some(1), Convention::Testlib) if self.has_crashed(outcome) => None,
             (Some(code), Convention::Testlib) => {
                 self.testlib_ruling(code, message(if outcome.stderr.is_empty() { stdout } else { &outcome.stderr }))
             }
@@ -138,6 +164,9 @@ impl<'a> Referee<'a> {
             (1 | 2 | 4 | 8, _) => Ok(Ruling::new(Verdict::WrongAnswer, message)),
             (3, _) => Err(format!("found a fault in the problem: {message}")),
             (7, _) => self.credit(message.trim_start_matches("points")).map(partial),
+            (42 | 43, _) => {
+                Err(format!("exited with status {code}; if that is its ruling, set convention = \"kattis\""))
+            }
             _ => return None,
         })
     }

@@ -123,3 +123,18 @@ fn files_stand_in_for_the_standard_streams() {
     desk.judge("run sum prints.c --json").gets("WA").says("sum.out");
     desk.write("sum/problem.toml", "input_file = '../x'").judge("run sum files.c").exits(2).says("plain name");
 }
+
+#[test]
+fn partial_credit_does_not_win_an_all_or_nothing_group() {
+    let desk = Desk::with_sum();
+    let groups = "[[group]]\nname = 'all'\npoints = 100\ntests = ['*']";
+    desk.write("sum/problem.toml", format!("[checker]\nconvention = 'kattis'\n{groups}"));
+    desk.write("sum/checker/run", "#!/bin/sh\necho 0.5 > \"$3/score_multiplier.txt\"; exit 42\n");
+    assert_eq!(desk.judge("run sum --json -- echo 3").gets("WA").json()["score"], 0);
+}
+
+#[test]
+fn a_rust_checker_that_returns_an_error_has_crashed() {
+    let checker = "fn main() -> std::io::Result<()> { std::fs::read(\"absent\").map(drop) }";
+    Desk::with_sum().write("sum/checker.rs", checker).judge("run sum --json -- echo 3").gets("JE");
+}

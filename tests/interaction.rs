@@ -103,3 +103,24 @@ fn a_checker_judges_what_a_testlib_interactor_wrote() {
 int main(int argc, char **argv) { int n; fscanf(fopen(argv[2], "r"), "%d", &n); return n != 8; }"#;
     assert_eq!(desk.write("p/checker.c", checker).judge("run p player.c --json").each_test("verdict"), ["AC", "WA"]);
 }
+
+/// Each interactor is a shell script, which isn't replaced by its child.
+#[test]
+fn the_interactors_own_ending_is_never_charged_to_the_program() {
+    let cases = [
+        ("read reply; sh -c 'exit 1'; exit $?", "echo 1; exit 3", "WA"),
+        ("exec >&-; sleep 0.05; exit 1", "read question", "WA"),
+        ("exec >&-; sleep 0.05; exit 9", "read question", "JE"),
+        ("echo 'points 0' >&2; exit 7", "read question", "WA"),
+        ("echo 'partially correct (50)' >&2; exit 50", "sleep 0.05", "WA"),
+    ];
+    for (interactor, program, verdict) in cases {
+        let desk = Desk::new();
+        desk.write("p/problem.toml", "").write("p/interactor/run", format!("#!/bin/sh\n{interactor}\n"));
+        for test in 0..20 {
+            desk.write(&format!("p/tests/{test}.in"), "");
+        }
+        let ran = desk.judge(&format!("run p --json --jobs 4 -- sh -c '{program}'"));
+        assert_eq!(ran.each_test("verdict"), [verdict; 20], "{interactor}: {}", ran.text());
+    }
+}

@@ -217,7 +217,7 @@ impl<'a> Examiner<'a> {
         let papers = Papers { input, answer: &answer, args: &test.arbiter_args };
         let talk = converse(&self.program, &self.program.launch(&test.args, self.limits), interactor, &papers)?;
         evidence.transcript = talk.transcript;
-        let rejected = talk.ruling.verdict != Verdict::Accepted && talk.ruling.credit.is_none();
+        let rejected = talk.ruling.is_rejection();
         let ruling = match (self.failure(&talk.program), &self.checker) {
             _ if rejected && (talk.ruled_first || talk.interactor_hung) => talk.ruling,
             (Some(mut failure), _) => {

@@ -4,6 +4,7 @@ mod batch;
 mod examiner;
 mod journal;
 mod schedule;
+mod stakes;
 
 pub(crate) use batch::{Batch, Job};
 pub(crate) use examiner::{Answer, Examiner};
@@ -149,6 +150,7 @@ pub(crate) fn conclude(
     let (scoring, compile_error) = (scoring_of(problem), results.as_ref().err().cloned());
     let mut tests =
         results.unwrap_or_else(|_| problem.tests.iter().map(|test| CaseResult::skipped(&test.name)).collect());
+    stakes::settle(&scoring, &problem.rules, &mut tests);
     let needs = Needs::new(&scoring, tests.len(), fail_fast);
     for (index, test) in tests.iter().enumerate() {
         if needs.is_needed(index) {
@@ -160,12 +162,17 @@ pub(crate) fn conclude(
     }
     let tally = scoring.tally(&tests.iter().map(|test| (test.verdict, test.credit)).collect::<Vec<_>>());
     let root = tally.root;
-    let first_failure = tests.iter().map(|test| test.verdict).find(|verdict| verdict.is_failure());
+    let mut counted = vec![false; tests.len()];
+    stakes::mark_counted(&scoring, &mut counted);
+    let failures = tests.iter().zip(counted).filter(|(test, _)| test.verdict.is_failure());
+    let first_failure = failures.min_by_key(|&(_, counted)| !counted).map(|(test, _)| test.verdict);
+    let judge_failed = tests.iter().any(|test| test.verdict == Verdict::JudgeError);
     let in_part = root.verdict == Verdict::Accepted && root.score < root.max_score && root.passed < root.tests;
     report.accepted_in_part = in_part;
     report.verdict = match first_failure {
         // AC must mean that nothing was lost, and a JE must not hide an earlier failure.
         Some(first) if in_part || matches!(root.verdict, Verdict::Skipped | Verdict::JudgeError) => first,
+        _ if judge_failed && root.verdict == Verdict::Accepted => Verdict::JudgeError,
         _ => root.verdict,
     };
     (report.score, report.max_score, report.groups, report.tests) = (root.score, root.max_score, tally.groups, tests);

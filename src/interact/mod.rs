@@ -17,8 +17,8 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use crate::{
     check::{Papers, Referee, Ruling},
     error::{Context, Result},
-    exec::{Exceeded, Input, Launch, Outcome, Progress, Running},
-    model::{Convention, Limits},
+    exec::{Exceeded, Input, Launch, Outcome, Progress, Running, Status},
+    model::Limits,
     program::{Program, scratch_bytes},
 };
 
@@ -56,7 +56,7 @@ pub(crate) fn converse(
                     interactor.arbiter().limits,
                 ),
                 program: Side::new(program_cell.start(launch.clone(), program_stdin.as_fd())?, launch.limits),
-                accepting_code: if interactor.arbiter().convention == Convention::Kattis { 42 } else { 0 },
+                referee: interactor,
                 to_program,
                 to_interactor,
                 transcript: Transcript::default(),
@@ -66,18 +66,22 @@ pub(crate) fn converse(
                 queued_before: time_queued(),
                 told_of_end: false,
                 waited_at_end: None,
+                idle_since: None,
             };
             drop((program_stdin, interactor_stdin));
             let (program, outcome) = talk.until_both_end()?;
             let Talk { transcript, told_of_end, to_interactor, .. } = talk;
             Ok(Conversation {
-                program,
                 ruling: interactor.ruling(interactor_cell, &outcome, &[]),
-                ruled_first: !told_of_end,
+                ruled_first: !told_of_end
+                    && !(outcome.status == Status::Signalled(libc::SIGKILL)
+                        && outcome.exceeded.is_none()
+                        && !program.succeeded()),
                 interactor_hung: outcome.exceeded == Some(Exceeded::Wall),
                 program_spoke: to_interactor.bytes > 0,
                 output: interactor.written_output(interactor_cell)?,
                 transcript: transcript.text(),
+                program,
             })
         })
     })
@@ -133,7 +137,7 @@ impl<'a> Side<'a> {
 struct Talk<'a> {
     program: Side<'a>,
     interactor: Side<'a>,
-    accepting_code: i32,
+    referee: &'a Referee<'a>,
     to_program: Channel,
     to_interactor: Channel,
     transcript: Transcript,
@@ -147,6 +151,8 @@ struct Talk<'a> {
     told_of_end: bool,
     /// How long the judge had waited when it first found that the program had ended.
     waited_at_end: Option<Duration>,
+    /// Since when the interactor has been idle, after the program failed.
+    idle_since: Option<Instant>,
 }
 
 impl Talk<'_> {
@@ -212,8 +218,8 @@ impl Talk<'_> {
             self.to_program.close();
         }
         if let Some(outcome) = &self.interactor.outcome {
-            // testlib's 7 gives points, and like acceptance it leaves the program to end properly.
-            if ![Some(self.accepting_code), Some(7)].contains(&outcome.exit_code()) {
+            // A program that has earned anything must still end properly.
+            if self.program.outcome.is_none() && !self.referee.gives_credit(outcome) {
                 self.program.stop(None)?;
             }
             return Ok(());
@@ -230,11 +236,15 @@ impl Talk<'_> {
         // The interactor may be about to reject something that the program said before it failed.
         let all_said = self.to_interactor.is_drained() || self.to_interactor.blocked_on().is_some();
         self.interactor.update()?;
-        if all_said && self.interactor.is_idle() {
-            self.tell_of_end();
-            if !idle {
-                self.interactor.stop(None)?;
-            }
+        if !(all_said && self.interactor.is_idle()) {
+            self.idle_since = None;
+            return Ok(());
+        }
+        // One reading could fall between two of its processes. One that has closed its output is
+        // probably about to rule, and that may be what the program died of.
+        let patience = Duration::from_millis(if self.to_program.speaker_is_done { 1000 } else { 20 });
+        if self.idle_since.get_or_insert_with(Instant::now).elapsed() >= patience {
+            if idle { self.tell_of_end() } else { self.interactor.stop(None)? }
         }
         Ok(())
     }

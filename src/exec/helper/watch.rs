@@ -128,6 +128,7 @@ impl Watch<'_> {
                     self.was_asked_to_stop = true;
                     return Ok(reason);
                 }
+                self.find_family();
                 self.progress.runnable = usage::any_runnable(&self.processes);
                 wire::send(self.run.socket, &Reply::Progress(self.progress), &[])?;
             }
@@ -140,11 +141,12 @@ impl Watch<'_> {
         }
     }
 
-    fn tick(&mut self) -> Option<Exceeded> {
-        let limits = &self.run.launch.limits;
-        let slow = self.last_slow_tick.elapsed() >= SLOW_TICK;
-        let may_fork = self.run.setup.profile != Profile::Threads || self.run.setup.isolation == Isolation::Off;
-        if slow && may_fork {
+    fn may_fork(&self) -> bool {
+        self.run.setup.profile != Profile::Threads || self.run.setup.isolation == Isolation::Off
+    }
+
+    fn find_family(&mut self) {
+        if self.may_fork() {
             let mut roots = vec![self.program.as_raw_nonzero().get()];
             if self.run.own_process {
                 roots.extend(usage::children(std::process::id() as i32));
@@ -153,9 +155,17 @@ impl Watch<'_> {
             }
             self.processes = usage::with_descendants(roots);
         }
+    }
+
+    fn tick(&mut self) -> Option<Exceeded> {
+        let limits = &self.run.launch.limits;
+        let slow = self.last_slow_tick.elapsed() >= SLOW_TICK;
+        if slow {
+            self.find_family();
+        }
         let sample = usage::sample(&self.processes);
         // With more threads, the first may have left while the others run.
-        if !may_fork && sample.tasks == 1 && sample.virtual_bytes == 0 {
+        if !self.may_fork() && sample.tasks == 1 && sample.virtual_bytes == 0 {
             self.cpu_at_exit.get_or_insert((self.progress.cpu + sample.cpu) / 2);
         }
         self.progress.cpu = sample.cpu;
