@@ -104,9 +104,9 @@ fn init(folder: &Path, json: bool) -> Result<Exit> {
     ]);
     let steps: String = steps.map(|step| format!("  {step}\n")).collect();
     output::print(format!(
-        "Made a workspace with {} in {}. Try:\n{steps}",
+        "Made a workspace with {} in {}\nTry:\n{steps}",
         text::count(problems.len(), "problem"),
-        escape_line(&*name)
+        if name == "." { "this folder".into() } else { escape_line(&*name) }
     ));
     Ok(Exit::Yes)
 }

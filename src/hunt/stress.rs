@@ -90,7 +90,7 @@ impl Stress<'_> {
     /// Must be called on the judge's pool.
     pub fn run(&self, workshop: &Workshop) -> Result<Result<Findings, CompileError>> {
         let (program, oracle) = rayon::join(
-            || workshop.build(&workshop.plan(self.submission)?),
+            || workshop.build(&workshop.plan_under(self.submission, &self.problem.rules)?),
             || Oracle::build(workshop, self.problem, self.reference, self.generator, self.first_seed),
         );
         let (program, mut oracle) = (program?, oracle?);

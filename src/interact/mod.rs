@@ -71,12 +71,11 @@ pub(crate) fn converse(
             drop((program_stdin, interactor_stdin));
             let (program, outcome) = talk.until_both_end()?;
             let Talk { transcript, told_of_end, to_interactor, .. } = talk;
+            let killed = outcome.status == Status::Signalled(libc::SIGKILL) && outcome.exceeded.is_none();
+            let given_up_on = killed && !program.succeeded();
             Ok(Conversation {
                 ruling: interactor.ruling(interactor_cell, &outcome, &[]),
-                ruled_first: !told_of_end
-                    && !(outcome.status == Status::Signalled(libc::SIGKILL)
-                        && outcome.exceeded.is_none()
-                        && !program.succeeded()),
+                ruled_first: !told_of_end && !given_up_on,
                 interactor_hung: outcome.exceeded == Some(Exceeded::Wall),
                 program_spoke: to_interactor.bytes > 0,
                 output: interactor.written_output(interactor_cell)?,

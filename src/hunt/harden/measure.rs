@@ -97,9 +97,8 @@ impl<'a> Harden<'a> {
         let fate_of = |suspect| -> Result<Fate> {
             let built = match suspect {
                 Suspect::Mutant(number) => mutants.build(number)?,
-                Suspect::Solution(at) => {
-                    workshop.build(&workshop.plan(&Submission::source(known[at].source.clone()))?)?
-                }
+                Suspect::Solution(at) => workshop
+                    .build(&workshop.plan_under(&Submission::source(known[at].source.clone()), &self.problem.rules)?)?,
             };
             let Ok(program) = built else { return Ok(Fate::NotCompiled) };
             face_tests(

@@ -146,7 +146,8 @@ impl<'a> Harden<'a> {
         let scores = Mutex::new(scores);
         budget.try_first(self.wrong_answers().enumerate(), |(at, Solution { source, .. })| {
             (self.on_progress)(format_args!("scoring: {}", source.label));
-            let built = workshop.build(&workshop.plan(&Submission::source(source.clone()))?)?;
+            let built =
+                workshop.build(&workshop.plan_under(&Submission::source(source.clone()), &self.problem.rules)?)?;
             let program = built.map_err(|error| error.into_error(&source.label))?;
             let examiner = Examiner::new(workshop, &self.problem.rules, program)?;
             let old = self.problem.tests.iter().map(|test| trusted(examiner.judge_test(test)));
