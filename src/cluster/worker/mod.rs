@@ -21,7 +21,7 @@ use files::Files;
 use futures_util::{StreamExt, TryStreamExt};
 use queue::Queue;
 use tokio::{
-    sync::Notify,
+    sync::{Notify, Semaphore},
     task::JoinSet,
     time::{sleep, timeout},
 };
@@ -103,14 +103,11 @@ impl Standing {
 
 impl Worker {
     async fn take_jobs(self: &Rc<Self>, stop: &AtomicBool) {
-        let slots = self.judge.pool.current_num_threads();
+        let slots = Arc::new(Semaphore::new(self.judge.pool.current_num_threads()));
         let (mut jobs, mut ready, mut pause) = (JoinSet::new(), Vec::new(), PAUSES.0);
         let (mut listed, mut trimmed, mut turn) = (Instant::now(), (Instant::now(), 0), 0);
-        loop {
+        while let Ok(slot) = slots.clone().acquire_owned().await {
             while jobs.try_join_next().is_some() {}
-            if jobs.len() >= slots {
-                jobs.join_next().await;
-            }
             if stop.load(Relaxed) {
                 return drain(&mut jobs).await;
             }
@@ -130,11 +127,11 @@ impl Worker {
             };
             pause = PAUSES.0;
             if queue::deliveries(&job) == 1 {
-                jobs.spawn_local(queue.serve(self.clone(), job));
+                jobs.spawn_local(queue.serve(self.clone(), job, slot));
             } else {
                 // It may be what killed its last worker. Alone, it takes no other job down with it.
                 queue.holding(self, &job, drain(&mut jobs)).await;
-                queue.serve(self.clone(), job).await;
+                queue.serve(self.clone(), job, slot).await;
             }
         }
     }

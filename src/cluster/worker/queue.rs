@@ -5,6 +5,7 @@ use std::{collections::HashMap, rc::Rc, sync::Arc, time::Duration};
 use async_nats::jetstream::{AckKind, Message, consumer::PullConsumer};
 use futures_util::StreamExt;
 use tokio::{
+    sync::OwnedSemaphorePermit as Slot,
     task::spawn_blocking,
     time::{sleep, timeout},
 };
@@ -85,9 +86,9 @@ impl Queue {
         }
     }
 
-    pub async fn serve(self: Rc<Self>, worker: Rc<Worker>, job: Message) {
+    pub async fn serve(self: Rc<Self>, worker: Rc<Worker>, job: Message, slot: Slot) {
         *worker.running.borrow_mut().entry(self.grading.id.clone()).or_default() += 1;
-        let settled = self.holding(&worker, &job, self.settle(&worker, &job)).await;
+        let settled = self.holding(&worker, &job, self.settle(&worker, &job, slot)).await;
         // If this is lost, the next worker finds the result and acknowledges the job.
         let _ = job.ack_with(if settled.is_ok() { AckKind::Ack } else { AckKind::Nak(Some(HEARTBEAT)) }).await;
         settled.unwrap_or_else(|error| worker.warn(error.about("a job was handed back")));
@@ -98,7 +99,7 @@ impl Queue {
     }
 
     /// Sees to it that the job has a result. After an error, another worker may do better.
-    async fn settle(&self, worker: &Worker, job: &Message) -> Result<()> {
+    async fn settle(&self, worker: &Worker, job: &Message, slot: Slot) -> Result<()> {
         let (subject, tries) = (self.grading.result_subject(grading::key_in(&job.subject)), deliveries(job));
         if tries > 1 && self.grading.results.get_last_raw_message_by_subject(&subject).await.is_ok() {
             return Ok(());
@@ -109,6 +110,8 @@ impl Queue {
                 "the job was started {MOST_TRIES} times, and each time its worker died or fell silent"
             ))),
         };
+        // The next job is fetched while this result travels.
+        drop(slot);
         let report = match judged {
             Err(error) if tries < MOST_TRIES => return Err(error),
             judged => judged.flatten(),
