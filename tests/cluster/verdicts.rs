@@ -73,8 +73,8 @@ fn workers_without_a_workspace_report_what_local_grading_does() {
         desk.write(&format!("problems/{problem}/tests/sample.in"), "1 2\n");
         desk.write(&format!("problems/{problem}/tests/sample.out"), "3\n");
         desk.write(&format!("class/student-01/{problem}.c"), SUM_C);
-        desk.write(&format!("class/student-02/{problem}.pl"), "print 6;");
-        desk.write(&format!("class/student-03/{problem}.pl"), "print 5;");
+        desk.write(&format!("class/student-02/{problem}.pl"), "<STDIN>; print 6;");
+        desk.write(&format!("class/student-03/{problem}.pl"), "<STDIN>; print 5;");
     }
     desk.write("class/student-01/sum.c", SUM_C.replace("a + b", "a PLUS b"));
     desk.write("class/student-02/sum.pl", "print 4;");
