@@ -17,6 +17,11 @@ pub(crate) fn import(judge: &Judge, source: &Path, id: Option<&str>) -> Result<(
     if source.is_file() && !package::is_zip(source) {
         bail!("{} is neither a folder nor a zip", source.display());
     }
+    // A link would copy one of the user's own files into a problem that they may publish.
+    let path = judge.locate(source)?;
+    if path.is_dir() {
+        package::check_links(&path)?;
+    }
     let id = match id {
         Some(id) if id != plain(id) || id.is_empty() => {
             bail!("{id:?} can't be a problem's id; use up to 100 letters, digits, - and _, as in two-sum")

@@ -3,7 +3,7 @@
 mod common;
 mod packages;
 
-use std::fs;
+use std::{fs, os::unix::fs::symlink};
 
 use bstr::ByteSlice;
 use common::{Desk, SUM_C};
@@ -96,4 +96,32 @@ fn a_zip_that_leads_outside_or_is_too_large_is_refused() {
     desk.write("big.zip", bytes).judge("import big.zip").exits(2).says("at most 4 GiB");
     desk.write("no.zip", "text").judge("import no.zip").exits(2).says("no zip");
     assert!(!desk.path("problems").exists());
+}
+
+#[test]
+fn a_folder_of_pairs_may_link_only_within_itself() {
+    let desk = Desk::new();
+    desk.write("judge.toml", "").write("private.txt", "3").write("pairs/1.in", "1 2").write("pairs/1.out", "3");
+    symlink("1.in", desk.path("pairs/2.in")).unwrap();
+    symlink("../private.txt", desk.path("pairs/2.out")).unwrap();
+    desk.judge("import pairs").exits(2).says("2.out leads outside");
+    assert!(!desk.path("problems").exists());
+    fs::remove_file(desk.path("pairs/2.out")).unwrap();
+    desk.write("pairs/2.out", "3").judge("import pairs").exits(0);
+}
+
+#[test]
+fn a_zips_only_package_is_found_beside_other_files() {
+    let desk = Desk::new();
+    let mut files = vec![
+        ("README.txt", ""),
+        ("a/problem.yaml", "limits: {time_limit: 1}"),
+        ("a/data/secret/1.in", "1 2"),
+        ("a/data/secret/1.ans", "3"),
+    ];
+    zip(&desk, "one.zip", &files);
+    assert_eq!(desk.write("sum.c", SUM_C).judge("run one.zip sum.c --json").gets("AC").each_test("name"), ["secret/1"]);
+    files.push(("b/problem.yaml", ""));
+    zip(&desk, "two.zip", &files);
+    desk.judge("run two.zip sum.c").exits(2).says("two.zip holds 2 packages; unzip it");
 }

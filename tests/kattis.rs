@@ -160,3 +160,42 @@ fn a_submission_sees_neither_answers_nor_jury_solutions() {
         ran.gets("AC");
     }
 }
+
+#[test]
+fn arguments_and_constants_arrive_as_written() {
+    let desk =
+        kattis("problem_format_version: 2025-09\nlimits: {time_limit: 1}\nconstants: {big: 1e9, 7: {value: 0x10}}");
+    let validator = r#"#include <string.h>
+int main(int c, char **v) { char all[99] = ""; for (int i = 4; i < c; i++) strcat(strcat(all, v[i]), " ");
+return strcmp(all, "no y 1.50 010 1e9 1e9 ") || strcmp("{{big}}", "1e" "9") ? 43 : 42; }"#;
+    let args = "[no, y, 1.50, 010, 1e9, {{big}}]";
+    desk.write("k/output_validator/v.c", validator);
+    for settings in [
+        format!("output_validator_args: {args}"),
+        format!("output_validator_args: 1\nfull_feedback:\noutput_validator_args: {args}"),
+        format!("input_visualizer_args: &list {args}\n<<: {{output_validator_args: *list}}"),
+    ] {
+        desk.write("k/data/sample/test_group.yaml", settings).judge("run k sum.c --json").gets("AC");
+    }
+    desk.write("k/data/sample/1.yaml", "output_validator_args: [false]").judge("run k sum.c --json").gets("WA");
+}
+
+#[test]
+fn what_is_ignored_gets_a_warning() {
+    let desk = kattis("languages: all\nlimits: {time_limit: 1}");
+    desk.judge("run k sum.c").exits(0).never_says("warning");
+    desk.write("k/problem.yaml", "languages: [java]\nlimits: {time_limit: 1}").write("k/submissions/stray.c", SUM_C);
+    let ran = desk.write("k/data/invalid_input/1.in", "x").judge("run k sum.c");
+    ran.exits(0).says("`languages` in problem.yaml is ignored");
+    ran.says("submissions/stray.c is not run").says("data/invalid_input is not run");
+}
+
+#[test]
+fn verify_counts_repeats_and_calls_no_surprise_accepted() {
+    let desk = kattis("limits: {time_limit: 1}");
+    pair(&desk, "secret/1", "1 2\n", "3\n");
+    desk.judge("verify k").exits(0).says("1 test repeats another's input: secret/1").says("slowest accepted");
+    pair(&desk, "secret/2", "1 2\n", "3\n");
+    fs::rename(desk.path("k/submissions/accepted"), desk.path("k/submissions/time_limit_exceeded")).unwrap();
+    desk.judge("verify k").exits(1).says("2 tests repeat another's input").never_says("slowest accepted");
+}

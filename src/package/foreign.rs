@@ -18,7 +18,7 @@ use crate::{
 pub(super) const MOST_FILES: usize = 500_000;
 
 /// Refuses a package with a link that leads out of it, so that its paths can be trusted.
-pub(super) fn check_links(root: &Path) -> Result<()> {
+pub(crate) fn check_links(root: &Path) -> Result<()> {
     let walk = WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| !is_clutter(entry.file_name()));
     for (count, entry) in walk.enumerate() {
         let entry = entry.at(root)?;
@@ -96,14 +96,39 @@ fn is_python_2(code: &[u8]) -> bool {
     // A program that runs under both defines these names, or asks which it is under.
     let adapts = code.contains_str("NameError") || code.contains_str("version_info");
     let relies_on = |name: &str| {
-        let mut uses = lines.iter().flat_map(|line| line.find_iter(name).map(move |at| line.split_at(at))).peekable();
-        uses.peek().is_some()
-            && uses.all(|(before, rest)| {
-                let is_defined = rest[name.len()..].trim().starts_with(b"=") || before.ends_with(b"def ");
-                !is_defined && !before.contains_str("import ")
-            })
+        let mut uses = lines.iter().flat_map(|line| mentions(line, name)).peekable();
+        uses.peek().is_some() && !uses.any(|(before, after)| is_definition(before, after))
     };
     lines.iter().any(prints) || (!adapts && (relies_on("raw_input") || relies_on("xrange")))
+}
+
+/// What stands before and after each whole `name` that is neither an attribute nor in quotes.
+fn mentions<'a>(line: &'a [u8], name: &str) -> Vec<(&'a [u8], &'a [u8])> {
+    let in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.".contains(byte) || !byte.is_ascii();
+    let (mut found, mut start, mut quote) = (Vec::new(), 0, None);
+    for word in line.chunk_by(|a, b| in_name(a) && in_name(b)) {
+        let (before, after) = (&line[..start], &line[start + word.len()..]);
+        start += word.len();
+        match (word, quote) {
+            (b"\"" | b"'", None) => quote = Some(word),
+            (_, Some(open)) if word == open && !before.ends_with(b"\\") => quote = None,
+            (_, None) if word == name.as_bytes() => found.push((before, after)),
+            _ => {}
+        }
+    }
+    found
+}
+
+/// Whether the name between these is assigned, imported, a function or a parameter.
+fn is_definition(before: &[u8], after: &[u8]) -> bool {
+    let in_targets = |byte: &u8| byte.is_ascii_alphanumeric() || b"_, \t".contains(byte);
+    let past_targets = &after[after.iter().take_while(|byte| in_targets(byte)).count()..];
+    let is_assigned = past_targets.starts_with(b"=") && !past_targets.starts_with(b"==");
+    let is_declared = ["def ", "import ", "from "].iter().any(|keyword| before.starts_with(keyword.as_bytes()));
+    is_assigned
+        || (is_declared && !after.starts_with(b"("))
+        || before.ends_with(b"def ")
+        || before.ends_with(b"import ")
 }
 
 #[cfg(test)]
@@ -114,6 +139,22 @@ mod tests {
     fn python_2_is_told_from_python_3() {
         for old in ["#!/usr/bin/env python2\nprint(1)", "if x:\n  print x", "read = raw_input", "xrange(3)"] {
             assert!(is_python_2(old.as_bytes()), "{old}");
+        }
+        for old in ["maxrange = 3\nxrange(maxrange)", "a = raw_input('>').split()", "print('a', xrange(3))"] {
+            assert!(is_python_2(old.as_bytes()), "{old}");
+        }
+        for new in [
+            "print(maxrange)",
+            "f(raw_input_text)",
+            "raw_input = input\nraw_input()",
+            "xrange, raw_input = range, input\nxrange(3)",
+            "def xrange(n): pass\nxrange(3)",
+            "def f(xrange): return xrange",
+            "from six.moves import map, xrange\nxrange(3)",
+            "plot.xrange(3)",
+            "print('no xrange here')",
+        ] {
+            assert!(!is_python_2(new.as_bytes()), "{new}");
         }
         let both = "xrange = range\nxrange(3)";
         for new in ["print (1)", "# print x", "print = sys.stdout.write", "'''\nprint the sum\n'''", both] {

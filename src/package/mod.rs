@@ -19,6 +19,7 @@ use std::{
 
 pub(crate) use archive::{Misfits, unpack};
 pub(crate) use export::export;
+pub(crate) use foreign::check_links;
 pub(crate) use pairs::is_sample;
 pub(crate) use recipes::check_test_name;
 
@@ -111,6 +112,13 @@ pub(crate) fn load_zip(zip: &Path, store: &Store, config: &Config) -> Result<Pro
     {
         folder = only.clone();
     }
+    if format_of(&folder) == Format::Pairs {
+        match &problems_under(&folder)[..] {
+            [] => {}
+            [only] => folder = only.clone(),
+            several => bail!("{} holds {} packages; unzip it, and name one", zip.display(), several.len()),
+        }
+    }
     // The folder in the cache would mean nothing to the user.
     let shown = |message: &str| message.replace(&*folder.to_string_lossy(), &zip.to_string_lossy());
     let mut problem = load(&folder, config).map_err(|error| Error::new(shown(&error.to_string())))?;
@@ -123,6 +131,20 @@ pub(crate) fn load_zip(zip: &Path, store: &Store, config: &Config) -> Result<Pro
     problem.authoring.tests_folder = None;
     problem.secrets.push(zip.to_owned());
     Ok(problem)
+}
+
+/// The outermost folders below this one that have a problem's settings.
+fn problems_under(folder: &Path) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    let walk = walkdir::WalkDir::new(folder).min_depth(1).into_iter();
+    let mut walk = walk.filter_entry(|entry| entry.file_type().is_dir() && !is_clutter(entry.file_name()));
+    while let Some(entry) = walk.next() {
+        if let Some(entry) = entry.ok().filter(|entry| format_of(entry.path()) != Format::Pairs) {
+            found.push(entry.into_path());
+            walk.skip_current_dir();
+        }
+    }
+    found
 }
 
 /// Reads files that are built with every submission.

@@ -52,8 +52,9 @@ pub(super) fn check(
         faults.extend(duplicates);
     } else if let Some(first) = duplicates.first() {
         notices.push(format!(
-            "{} repeat another's input, such as {}",
+            "{} {} {}",
             text::count(duplicates.len(), "test"),
+            if duplicates.len() == 1 { "repeats another's input:" } else { "repeat another's input, such as" },
             first.test
         ));
     }

@@ -37,7 +37,9 @@ impl Verification {
 
     /// The accepted solution that comes nearest to its time limit, and its share of that limit.
     pub fn slowest_accepted(&self) -> Option<(&Checked, f64)> {
-        let accepted = self.solutions.iter().filter_map(|checked| {
+        let may_pass =
+            self.solutions.iter().filter(|checked| checked.expectation.verdicts.contains(&Verdict::Accepted));
+        let accepted = may_pass.filter_map(|checked| {
             let report = checked.report().filter(|report| report.verdict == Verdict::Accepted)?;
             Some((checked, report.slowest_ms() / (report.limits.time.as_secs_f64() * 1000.0)))
         });

@@ -16,6 +16,8 @@ use crate::{
 };
 
 const DEEPEST: usize = 16;
+/// Drafts name these in the plural.
+const SELF_TESTS: [&str; 4] = ["invalid_input", "invalid_answer", "invalid_output", "valid_output"];
 const KEYS: &str = "on_reject grading grader_flags accept_score reject_score range input_validator_flags \
     output_validator_flags max_score score_aggregation require_pass args output_validator_args input_validator_args \
     full_feedback static_validation_score static_validator_args input_visualizer_args output_visualizer_args";
@@ -101,6 +103,10 @@ impl Reader<'_> {
         for entry in listing {
             let file = id_of(&entry);
             if name.is_empty() && !["sample", "secret"].contains(&file.as_str()) {
+                if entry.is_dir() && SELF_TESTS.contains(&file.trim_end_matches('s')) {
+                    let warning = format!("data/{file} is not run: the validators' self-tests aren't supported");
+                    self.problem.warnings.push(warning);
+                }
                 continue;
             }
             match file.rsplit_once('.') {

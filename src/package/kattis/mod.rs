@@ -58,6 +58,9 @@ pub(super) fn load(root: &Path, config: &Config) -> Result<Problem> {
     let mut problem = foreign::blank(root);
     problem.warnings =
         [package.yaml.unknown_keys(KEYS), package.yaml.section("limits").unknown_keys(LIMIT_KEYS)].concat();
+    if package.yaml.get("languages").is_some() && !package.yaml.has_word("languages", "all") {
+        problem.warnings.push("`languages` in problem.yaml is ignored: a submission may be in any language".into());
+    }
     problem.title = package.title();
     problem.rules.dialects = [("cpp", "cpp23"), ("python", "pypy")].map(|(from, to)| (from.into(), to.into())).into();
     for folder in entries(&root.join("include"))?.iter().filter(|folder| folder.is_dir()) {

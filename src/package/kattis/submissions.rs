@@ -45,6 +45,10 @@ pub(super) fn add(package: &Package, tree: &Folder, problem: &mut Problem) -> Re
     let root = package.root.join("submissions");
     let file = Yaml::read(&root.join("submissions.yaml"), &package.constants)?;
     let by_test = package.version == Version::Final || file.keys().next().is_some();
+    for stray in package.programs_in(&root)?.iter().filter(|path| !path.is_dir()) {
+        let name = id_of(stray);
+        problem.warnings.push(format!("submissions/{name} is not run: move it into a folder such as accepted"));
+    }
     let mut folders = entries(&root)?;
     folders.retain(|folder| folder.is_dir());
     folders.sort_by_key(|folder| FOLDERS.iter().position(|(name, _)| *name == id_of(folder)).unwrap_or(FOLDERS.len()));
@@ -77,10 +81,11 @@ pub(super) fn add(package: &Package, tree: &Folder, problem: &mut Problem) -> Re
                 let dialect = |id: String| problem.rules.dialects.get(&id).cloned().unwrap_or(id);
                 source.language = language.map(dialect).or(source.language);
                 source.entry = rules.text("entrypoint").or(source.entry);
-                is_timed = rules.text("use_for_time_limit").map_or(is_timed, |word| match word.as_str() {
-                    "true" => is_timed,
-                    word => word == "lower",
-                });
+                is_timed = match rules.get("use_for_time_limit") {
+                    None => is_timed,
+                    Some(word) if *word == true || word == "true" => is_timed,
+                    Some(word) => word == "lower",
+                };
             }
             timed.extend(is_timed.then_some(problem.authoring.solutions.len()));
             problem.authoring.solutions.push(Solution { source, expectation });
