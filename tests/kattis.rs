@@ -163,8 +163,7 @@ fn a_submission_sees_neither_answers_nor_jury_solutions() {
 
 #[test]
 fn arguments_and_constants_arrive_as_written() {
-    let desk =
-        kattis("problem_format_version: 2025-09\nlimits: {time_limit: 1}\nconstants: {big: 1e9, 7: {value: 0x10}}");
+    let desk = kattis("problem_format_version: 2025-09\nlimits: {time_limit: 1}\nconstants: {n: !!int 3, big: 1e9}");
     let validator = r#"#include <string.h>
 int main(int c, char **v) { char all[99] = ""; for (int i = 4; i < c; i++) strcat(strcat(all, v[i]), " ");
 return strcmp(all, "no y 1.50 010 1e9 1e9 ") || strcmp("{{big}}", "1e" "9") ? 43 : 42; }"#;

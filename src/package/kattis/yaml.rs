@@ -127,7 +127,8 @@ impl<'de> DeserializeSeed<'de> for AsWritten<'_> {
             Value::Object(_) => yaml.deserialize_struct("", &[], self),
             Value::Array(_) => yaml.deserialize_seq(self),
             Value::Null => Value::deserialize(yaml),
-            _ => String::deserialize(yaml).map(Value::String),
+            // A scalar with a tag such as `!!int` is consumed but refused as a string, and means its value.
+            value => Ok(Value::String(String::deserialize(yaml).unwrap_or_else(|_| scalar(value)))),
         }
     }
 }
