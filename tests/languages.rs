@@ -222,6 +222,8 @@ fn a_folder_of_sources_is_one_program() {
     desk.write("c/main.c", "#include <stdio.h>\n#include \"three.h\"\nint main() { printf(\"%d\", three()); }");
     desk.write("c/three.h", "int three(void);").write("c/three.c", "int three(void) { return 3; }");
     desk.judge("run sum c --json").gets("AC");
+    desk.write("c/main.c", desk.read("c/main.c").replace("three.h", "three.c")).judge("run sum c --json").gets("AC");
+    desk.write("c/main.c", desk.read("c/main.c").replace("three.c", "three.h"));
     desk.write("c/three.h", "#define three() 4").judge("run sum c --json").gets("WA");
 }
 

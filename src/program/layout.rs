@@ -98,7 +98,12 @@ impl Layout {
         };
         let entry = entry.or_else(|| compiled.iter().take(100).find(|&&at| !is_mentioned(at))).unwrap_or(&compiled[0]);
         layout.entry = layout.files[*entry].0.clone();
-        layout.compiled = compiled.iter().map(|&at| layout.files[at].0.clone()).collect();
+        // A source that another includes must not be compiled a second time.
+        let lines = compiled.iter().flat_map(|&at| layout.files[at].1.lines());
+        let included: Vec<&[u8]> =
+            lines.filter(|line| line.starts_with(b"#include")).filter_map(|line| line.split_str("\"").nth(1)).collect();
+        let is_apart = |at: usize| at == *entry || !included.contains(&source.files[at].name.as_bytes());
+        layout.compiled = compiled.iter().filter(|&&at| is_apart(at)).map(|&at| layout.files[at].0.clone()).collect();
         Ok(layout)
     }
 

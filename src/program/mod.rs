@@ -8,6 +8,7 @@ mod elf;
 mod ending;
 mod java;
 mod layout;
+mod plan;
 mod precompiled;
 mod source;
 mod template;
@@ -21,8 +22,9 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-pub(crate) use build::{Built, CompileError, Plan};
+pub(crate) use build::{Built, CompileError};
 pub(crate) use command::is_runnable;
+pub(crate) use plan::Plan;
 pub(crate) use source::{files_under, is_clutter};
 pub(crate) use toolchain::Toolchain;
 

@@ -8,7 +8,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use bstr::ByteSlice;
 
-use super::{CompileError, Workshop, build::Compilation, layout::Layout};
+use super::{CompileError, Workshop, layout::Layout, plan::Compilation};
 use crate::{config::Language, error::Result, model::MIB, store::Shelf};
 
 const HEADER: &str = "bits/stdc++.h";
