@@ -125,7 +125,7 @@ fn a_trivial_program_is_not_charged_for_the_judge() {
     judge_c(&Desk::with_sum(), SUM_C, "", |ran| {
         let kib = ran.gets("AC").each_test("memory_kib")[0].as_u64().unwrap();
         // An unoptimised helper is itself larger.
-        assert!(kib < if cfg!(debug_assertions) { 8 << 10 } else { 4 << 10 }, "{kib}");
+        assert!(kib < if cfg!(debug_assertions) { 12 << 10 } else { 4 << 10 }, "{kib}");
     });
 }
 

@@ -166,7 +166,7 @@ impl Watch<'_> {
         let sample = usage::sample(&self.processes);
         // With more threads, the first may have left while the others run.
         if !self.may_fork() && sample.tasks == 1 && sample.virtual_bytes == 0 {
-            self.cpu_at_exit.get_or_insert((self.progress.cpu + sample.cpu) / 2);
+            self.cpu_at_exit.get_or_insert(sample.cpu);
         }
         self.progress.cpu = sample.cpu;
         if self.is_over_memory(sample.resident_bytes) {

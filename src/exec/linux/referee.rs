@@ -7,7 +7,7 @@ use std::{
 
 use rustix::{
     mm::{MapFlags, MprotectFlags, ProtFlags, mmap_anonymous, mprotect, munmap},
-    process::{Pid, getpgid},
+    process::Pid,
 };
 
 use super::{filter::Pass, policy};
@@ -54,10 +54,10 @@ fn decide(call: libc::c_long, args: [u64; 6], program: Pid, refusals: &mut Refus
     if policy::SIGNALS.contains(&call) {
         let (target, group) = (args[0] as i32, program.as_raw_nonzero().get());
         refusals.sent_kill |= args[if call == libc::SYS_tgkill { 2 } else { 1 }] as i32 == libc::SIGKILL;
-        match (target > 0).then(|| getpgid(Pid::from_raw(target))) {
-            Some(Ok(found)) if found == program => return None,
-            None if target == 0 || target == -group => return None,
-            _ => {}
+        // SAFETY: the call takes no pointers. It gives 0 for a group outside our PID namespace,
+        // which rustix can't represent.
+        if target == 0 || target == -group || (target > 0 && unsafe { libc::getpgid(target) } == group) {
+            return None;
         }
     }
     let purpose = policy::purpose(call);
