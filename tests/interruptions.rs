@@ -29,10 +29,6 @@ int main(void) {
     sleep(100);
 }"#;
 
-fn every_runner() -> impl Iterator<Item = Walls> {
-    Walls::for_this_user().into_iter().chain([Walls::OFF])
-}
-
 fn start(desk: &Desk, walls: Walls) -> Child {
     desk.write("waiter.c", WAITER).write("sum/1.in", unique_name(desk));
     let mut command = walls.command(desk, "run sum waiter.c --json --time-limit 100");
@@ -55,7 +51,7 @@ fn temporary_files(desk: &Desk) -> usize {
 
 #[test]
 fn ctrl_c_leaves_no_process_and_no_file() {
-    for walls in every_runner() {
+    for walls in Walls::every_runner() {
         let desk = Desk::with_sum();
         let judge = start(&desk, walls);
         program_other_than(&desk, 0);
@@ -68,7 +64,7 @@ fn ctrl_c_leaves_no_process_and_no_file() {
 
 #[test]
 fn a_killed_judge_takes_its_program_along_and_the_next_one_sweeps_up() {
-    for walls in every_runner() {
+    for walls in Walls::every_runner() {
         let desk = Desk::with_sum();
         let mut judge = start(&desk, walls);
         program_other_than(&desk, 0);
@@ -82,7 +78,7 @@ fn a_killed_judge_takes_its_program_along_and_the_next_one_sweeps_up() {
 
 #[test]
 fn a_test_is_run_again_when_its_helper_dies() {
-    for walls in every_runner() {
+    for walls in Walls::every_runner() {
         let desk = Desk::with_sum();
         let judge = start(&desk, walls);
         let first = program_other_than(&desk, 0);

@@ -21,7 +21,7 @@ fn behaves(tool: &str, file: &str, program: &str, crash: &str) {
         file,
         [before.replace('\n', "\r\n").as_bytes(), b"\xc7\xd1\xb1\xdb", after.replace('\n', "\r\n").as_bytes()].concat(),
     );
-    for walls in Walls::for_this_user().into_iter().chain([Walls::OFF]) {
+    for walls in Walls::every_runner() {
         let ran = walls.run(&desk, &format!("p {file} --time-limit 20 --memory-limit 600"));
         assert_eq!(ran.each_test("verdict"), ["AC", "AC", "MLE", "RE"], "{}", ran.text());
         ran.says(crash);

@@ -9,14 +9,10 @@ use common::{Desk, Ran, SUM_C, has_tools, walls::Walls};
 const HEADERS: &str = "#include <pthread.h>\n#include <signal.h>\n#include <stdio.h>\n#include <stdlib.h>\n\
                        #include <string.h>\n#include <time.h>\n#include <unistd.h>\n";
 
-fn every_runner() -> impl Iterator<Item = Walls> {
-    Walls::for_this_user().into_iter().chain([Walls::OFF])
-}
-
 /// Judges a C program on the desk's `sum` under each runner.
 fn judge_c(desk: &Desk, source: &str, flags: &str, check: impl Fn(&Ran)) {
     desk.write("a.c", format!("{HEADERS}{source}"));
-    for walls in every_runner() {
+    for walls in Walls::every_runner() {
         check(&walls.run(desk, &format!("sum a.c {flags}")));
     }
 }
@@ -179,7 +175,7 @@ fn executables_and_scripts_run_with_their_libraries_and_interpreters() {
     desk.write("script", "#!/usr/bin/env python3\nprint(3)\n").write("sum.py", "print(sum(map(int, input().split())))");
     let build = "cc -shared -fPIC three.c -o libs/libthree.so && cc a.c -o a -Llibs -lthree '-Wl,-rpath,$ORIGIN/libs' && chmod 700 a script";
     assert!(Command::new("sh").args(["-c", build]).current_dir(desk.path("")).status().unwrap().success());
-    for walls in every_runner() {
+    for walls in Walls::every_runner() {
         walls.run(&desk, "sum a").gets("AC");
         walls.run(&desk, "sum -- sh -c 'read a b; echo $((a + b)) | cat > /dev/stdout'").gets("AC");
         if has_tools(&["python3"]) {

@@ -6,11 +6,10 @@ use std::{
 };
 
 use rayon::prelude::*;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::{
     Exit, Session, output,
-    session::{load_problem, warn_if_uncontained},
+    session::{FATAL_SIGNALS, load_problem, warn_if_uncontained},
     worker,
 };
 use crate::{
@@ -67,7 +66,7 @@ impl Command {
 
 impl Grade {
     fn execute(&self, session: &Session) -> Result<Exit> {
-        let judge = session.judge_with(Sandbox::Required, &[SIGINT, SIGTERM, SIGHUP])?;
+        let judge = session.judge_with(Sandbox::Required, FATAL_SIGNALS)?;
         let roster = self.roster.as_ref().map(|roster| session.existing(roster));
         let request = Request {
             class: &session.existing(&self.class),

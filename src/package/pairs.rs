@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use crate::{
     error::{Context, Result, bail},
     model::Test,
-    program::is_clutter,
+    program::{is_cargo_output, is_clutter},
     text,
 };
 
@@ -258,7 +258,7 @@ pub(super) fn find_tests(folder: &Path, interactive: bool) -> Result<(Vec<Test>,
 /// A compiler's `a.out` is no test's answer, and build tools' files and folders hold no tests.
 fn is_build_output(path: &Path) -> bool {
     (path.ends_with("a.out") && !path.with_extension("in").exists() && crate::program::is_runnable(path))
-        || (path.ends_with("target") && path.join("CACHEDIR.TAG").exists())
+        || is_cargo_output(path)
         || ["MANIFEST.in", "Makefile.in", "requirements.in"].iter().any(|name| path.ends_with(name))
         || (path.extension().is_none() && path.join("pyvenv.cfg").exists())
 }

@@ -25,7 +25,7 @@ use std::{
 pub(crate) use build::{Built, CompileError};
 pub(crate) use command::is_runnable;
 pub(crate) use plan::Plan;
-pub(crate) use source::{files_under, is_clutter};
+pub(crate) use source::{files_under, is_cargo_output, is_clutter};
 pub(crate) use toolchain::Toolchain;
 
 use crate::{

@@ -19,9 +19,12 @@ pub(crate) fn is_clutter(name: &OsStr) -> bool {
     name.starts_with('.') || name.ends_with('~') || known.contains(&&*name)
 }
 
+pub(crate) fn is_cargo_output(path: &Path) -> bool {
+    path.ends_with("target") && path.join("CACHEDIR.TAG").exists()
+}
+
 /// The files in a folder, by name, less clutter. Links are followed only to files.
 pub(crate) fn files_under(folder: &Path) -> Result<Vec<SourceFile>> {
-    let is_cargo_output = |path: &Path| path.ends_with("target") && path.join("CACHEDIR.TAG").exists();
     let walk = WalkDir::new(folder).min_depth(1).max_depth(DEEPEST).sort_by_file_name().into_iter();
     let mut files = Vec::new();
     for entry in walk.filter_entry(|entry| !is_clutter(entry.file_name()) && !is_cargo_output(entry.path())) {

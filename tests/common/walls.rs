@@ -31,6 +31,11 @@ impl Walls {
         FOUND.get_or_init(|| Self::working(false)).clone()
     }
 
+    /// Those, and the portable runner.
+    pub fn every_runner() -> impl Iterator<Item = Self> {
+        Self::for_this_user().into_iter().chain([Self::OFF])
+    }
+
     /// Under root, the same again for an ordinary user.
     pub fn all() -> Vec<Self> {
         static FOUND: OnceLock<Vec<Walls>> = OnceLock::new();
